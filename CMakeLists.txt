@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.18)
+project(tensaku LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+# Each folder of native/ with a module.cpp is one module of tensaku._native. No -march flag:
+# a wheel has to run on other processors than the one that built it.
+file(GLOB bindings CONFIGURE_DEPENDS native/*/module.cpp)
+foreach(binding ${bindings})
+  get_filename_component(folder ${binding} DIRECTORY)
+  get_filename_component(name ${folder} NAME)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  nanobind_add_module(${name} NB_STATIC NOMINSIZE ${sources})
+  target_include_directories(${name} PRIVATE native)
+  target_link_libraries(${name} PRIVATE Threads::Threads)
+  if(NOT MSVC)
+    # Without contraction, scores are the same bits on every processor.
+    target_compile_options(${name} PRIVATE -Wall -Wextra -ffp-contract=off)
+  endif()
+  install(TARGETS ${name} LIBRARY DESTINATION tensaku/_native)
+endforeach()

@@ -1,0 +1,1 @@
+"""The corrector: from the text as typed to a system, and back."""

@@ -1,0 +1,1 @@
+"""GLEU, M2, significance and agreement."""

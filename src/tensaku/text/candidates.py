@@ -1,0 +1,30 @@
+"""What every correction system offers the corrector."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+# The longest sentence that is corrected, in normalised characters. Systems train on at most 100.
+MAX_SENTENCE_LENGTH = 400
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A possible correction, normalised and without blanks, and its log score."""
+
+    text: str
+    score: float
+
+
+class System(Protocol):
+    """Takes and gives plain sentences; tokens, escapes and subwords stay inside.
+
+    A sentence holds from 1 to MAX_SENTENCE_LENGTH characters that are not blank. A system may be
+    called from several threads, and a sentence's result does not depend on its neighbours.
+    """
+
+    def candidates(self, sentences: Sequence[str], count: int = 1) -> list[list[Candidate]]:
+        """For each sentence, from 1 to `count` distinct candidates, the best first."""
+
+    def score(self, sentences: Sequence[str], corrections: Sequence[str]) -> list[float]:
+        """The score of each correction of its sentence; -inf if the system cannot produce it."""
