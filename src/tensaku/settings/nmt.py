@@ -1,0 +1,122 @@
+"""Settings of the convolutional encoder-decoder, for both engines."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal
+
+from pydantic import Field
+
+from tensaku.settings.section import Section
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What a `size` stands for. The fields that NmtSettings shares can be overridden."""
+
+    layers: int
+    embedding: int
+    channels: int
+    dropout: float
+    batch_size: int
+    dev_beam: int
+    optimiser: Literal["nag", "adam"]
+    rate: float
+    clip_norm: float
+    warmup: int  # updates over which the rate rises from zero
+    patience: int  # epochs without a better dev loss that pass before the rate is cut
+    shrink: float  # the factor of each cut
+    min_rate: float  # training ends at this rate or below
+
+
+_RECIPES = {
+    "paper": Recipe(
+        layers=7,
+        embedding=500,
+        channels=1024,
+        dropout=0.2,
+        batch_size=96,
+        dev_beam=12,
+        optimiser="nag",
+        rate=0.25,
+        clip_norm=0.1,
+        warmup=0,
+        patience=0,
+        shrink=0.1,
+        min_rate=1e-4,
+    ),
+    "small": Recipe(
+        layers=4,
+        embedding=128,
+        channels=128,
+        dropout=0.2,
+        batch_size=32,
+        dev_beam=1,
+        optimiser="adam",
+        rate=0.003,
+        clip_norm=1.0,
+        warmup=100,
+        patience=2,
+        shrink=0.5,
+        min_rate=2e-5,
+    ),
+}
+
+
+class SubwordSettings(Section):
+    """How words are cut. The model is learnt on the corrections; characters are left alone."""
+
+    model: Literal["bpe", "sentencepiece"] = "bpe"
+    """subword-nmt's byte pair encoding, or SentencePiece's unigram model."""
+    size: int = Field(30_000, ge=1)
+    """The most merges (BPE) or pieces (SentencePiece). A small corpus gives fewer."""
+
+
+class NmtSettings(Section):
+    """The neural system. A key left unset has the value that `size` gives it."""
+
+    engine: Literal["builtin", "fairseq"] = "builtin"
+    """`fairseq` trains with the fairseq on PATH."""
+    size: Literal["paper", "small"] = "paper"
+    """`paper` wants a GPU; `small` suits a CPU, and has a quicker optimiser of its own."""
+    max_epochs: int = Field(100, ge=1)
+    """Raising it goes on from where training stopped."""
+    subwords: SubwordSettings = SubwordSettings()
+    layers: int | None = Field(None, ge=1)
+    """Convolutions in the encoder, and in the decoder."""
+    embedding: int | None = Field(None, ge=1)
+    """The width of the source, target and output embeddings."""
+    channels: int | None = Field(None, ge=1)
+    """The width of each convolution."""
+    dropout: float | None = Field(None, ge=0, lt=1)
+    """The share of activations dropped in training."""
+    batch_size: int | None = Field(None, ge=1)
+    """Sentences an update, over all GPUs together."""
+    rate: float | None = Field(None, gt=0)
+    """The learning rate before any cut."""
+    precision: Literal["float32", "bf16", "fp16"] = "float32"
+    """Of the arithmetic in training. Weights are kept, and text is corrected, in float32."""
+    gpus: int | None = Field(None, ge=0)
+    """GPUs for each training job. By default one, if there is any."""
+    beam: int = Field(12, ge=1, le=100)
+    """Hypotheses kept while correcting. Changing it does not retrain."""
+    dev_beam: int | None = Field(None, ge=1, le=100)
+    """The beam for the dev GLEU that chooses the epoch."""
+
+    def recipe(self) -> Recipe:
+        """The values of `size`, with the keys that are set in their place."""
+        chosen = {field.name: getattr(self, field.name, None) for field in fields(Recipe)}
+        overrides: dict[str, Any] = {k: value for k, value in chosen.items() if value is not None}
+        return replace(_RECIPES[self.size], **overrides)
+
+    # Each of the next three is valid input to this class, and enough for its step.
+
+    def subword_keys(self) -> dict[str, Any]:
+        """The keys that shape the subword model."""
+        return self.model_dump(mode="json", include={"subwords"})
+
+    def preparation_keys(self) -> dict[str, Any]:
+        """The keys that shape the prepared data."""
+        return self.model_dump(mode="json", include={"engine", "subwords"})
+
+    def training_keys(self) -> dict[str, Any]:
+        """The keys that shape the trained weights, given the prepared data."""
+        return self.model_dump(mode="json", exclude={"subwords", "beam", "gpus"})
