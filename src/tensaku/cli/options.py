@@ -1,0 +1,41 @@
+"""Options shared by the commands that read a corpus."""
+
+import io
+from typing import Annotated
+
+import typer
+
+# The settings' own list would cost every command the import of pydantic. A test ties the two.
+FORMATS = ("tsv", "csv", "parallel", "jsonl", "m2", "lang8", "text", "bccwj")
+
+
+def _known_format(name: str | None) -> str | None:
+    if name is not None and name not in FORMATS:
+        raise typer.BadParameter(f"{name!r} is not one of {', '.join(FORMATS)}")
+    return name
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+    except LookupError:
+        raise typer.BadParameter(f"{name!r} is unknown; try utf-8, cp932 or utf-16") from None
+    return name
+
+
+FormatOption = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        callback=_known_format,
+        help=f"One of {', '.join(FORMATS)}. By default the file's suffix decides.",
+    ),
+]
+EncodingOption = Annotated[
+    str,
+    typer.Option(
+        "--encoding",
+        callback=_known_encoding,
+        help="Such as cp932 for Japanese Excel's CSV, or utf-16 for its Unicode text.",
+    ),
+]

@@ -1,0 +1,1 @@
+"""One reader for each format. Readers stream, and neither normalise nor filter."""

@@ -1,0 +1,169 @@
+"""From a corpus's path to the files to read, each with its format."""
+
+import glob
+import logging
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from tensaku.corpus.archives import is_archive, members
+from tensaku.corpus.file import File
+from tensaku.errors import input_error
+from tensaku.settings.data import Corpus, Format
+
+logger = logging.getLogger(__name__)
+
+_FORMATS: dict[str, Format] = {
+    ".tsv": "tsv",
+    ".csv": "csv",
+    ".src": "parallel",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".m2": "m2",
+    ".dat": "lang8",
+    ".xml": "bccwj",
+}
+_REFERENCE = re.compile(r"\.(trg|tgt|ref)\d*")
+_NOTES = re.compile(r"readme|licen[cs]e", re.IGNORECASE)
+_WORKBOOKS = (".xlsx", ".xls", ".ods")
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One file of a corpus, with the references beside it if it is a parallel file."""
+
+    file: File
+    format: Format
+    references: tuple[File, ...] = ()
+
+
+def paths_on_disk(corpus: Corpus) -> list[Path]:
+    """The files that the corpus's text is in, with archives unopened."""
+    if corpus.path is None:
+        return [existing(path) for path in (corpus.source, *corpus.references) if path]
+    paths: dict[Path, None] = {}
+    for match in _matches(corpus.path):
+        if match.is_dir():
+            paths |= dict.fromkeys(_files_under(match))
+        elif (corpus.format or _FORMATS.get(File.at(match).suffix)) == "parallel":
+            paths |= dict.fromkeys([match, *_references_beside(match)])
+        else:
+            paths[match] = None
+    if not paths:
+        raise input_error(corpus.path, None, "the folder holds no files")
+    return list(paths)
+
+
+def find_parts(corpus: Corpus, default: Format, stack: ExitStack) -> list[Part]:
+    """The parts in reading order. `default` is the format of files whose suffix names none."""
+    files = [File.at(path) for path in paths_on_disk(corpus)]
+    if corpus.path is None:
+        return [Part(files[0], "parallel", tuple(files[1:]))]
+    whole_folders = any(map(is_archive, files)) or any(map(Path.is_dir, _matches(corpus.path)))
+    files = sorted(_unpack(files, stack), key=lambda file: _natural(file.name))
+    references: dict[PurePath, list[File]] = {}
+    for file in files:
+        if _REFERENCE.fullmatch(file.suffix):
+            references.setdefault(file.plain_name.with_suffix(""), []).append(file)
+    parts = [_part(file, corpus.format, default, references) for file in files]
+    taken = {file.name for part in parts for file in part.references}
+    parts = [part for part in parts if part.file.name not in taken]
+    parts = _choose(parts, corpus, default) if whole_folders else parts
+    for part in parts:
+        _check(part)
+    return parts
+
+
+def existing(path: Path) -> Path:
+    path = path.expanduser()
+    if not path.exists() or path.is_dir():
+        raise input_error(path, None, "no such file")
+    return path
+
+
+def _matches(path: Path) -> list[Path]:
+    path = path.expanduser()
+    if glob.escape(str(path)) == str(path) and not path.exists():
+        raise input_error(path, None, "no such file or folder")
+    if path.exists():
+        return [path]
+    names = glob.glob(str(path), recursive=True)  # noqa: PTH207  (Path.glob needs a relative one)
+    if not names:
+        raise input_error(path, None, "no such file, and no file matches it as a pattern")
+    return [Path(name) for name in sorted(names)]
+
+
+def _files_under(folder: Path) -> list[Path]:
+    names = glob.iglob("**", root_dir=folder, recursive=True)  # noqa: PTH207  (follows links)
+    return [folder / name for name in sorted(names) if _visible(name) and (folder / name).is_file()]
+
+
+def _visible(relative_name: str) -> bool:
+    return not any(part.startswith((".", "~$", "__MACOSX")) for part in relative_name.split("/"))
+
+
+def _references_beside(source: Path) -> list[Path]:
+    if is_archive(File.at(source)) or _REFERENCE.fullmatch(File.at(source).suffix):
+        return []
+    stem = File.at(source).plain_name.stem
+    beside = {path: File.at(path) for path in source.parent.glob(f"{glob.escape(stem)}.*")}
+    found = [
+        path
+        for path, file in beside.items()
+        if file.plain_name.stem == stem and _REFERENCE.fullmatch(file.suffix)
+    ]
+    _check(Part(File.at(source), "parallel", tuple(beside[path] for path in found)))
+    return sorted(found)
+
+
+def _unpack(files: Iterable[File], stack: ExitStack, depth: int = 2) -> Iterator[File]:
+    for file in files:
+        if depth and is_archive(file):
+            inside = (m for m in members(file, stack) if _visible(m.name[len(file.name) :]))
+            yield from _unpack(inside, stack, depth - 1)
+        else:
+            yield file
+
+
+def _natural(name: str) -> list[str | int]:
+    """A sort key by which ref2 precedes ref10."""
+    return [int(run) if odd % 2 else run for odd, run in enumerate(re.split(r"(\d{1,18})", name))]
+
+
+def _part(
+    file: File, named: Format | None, default: Format, references: dict[PurePath, list[File]]
+) -> Part:
+    format = named or _FORMATS.get(file.suffix, default)
+    if format != "parallel" or _REFERENCE.fullmatch(file.suffix):
+        return Part(file, format)
+    return Part(file, format, tuple(references.get(file.plain_name.with_suffix(""), ())))
+
+
+def _choose(parts: Sequence[Part], corpus: Corpus, default: Format) -> list[Part]:
+    """Of everything in a folder or an archive, the files that make up the corpus."""
+    parts = [part for part in parts if not _NOTES.match(part.file.plain_name.name)]
+    known = [part for part in parts if _FORMATS.get(part.file.suffix) == part.format]
+    plain = [part for part in parts if part.file.suffix == ".txt"]
+    other = [part for part in parts if part.file.suffix not in _FORMATS]
+    if default == "text" and corpus.format is None:
+        known = [p for p in known if p.format == "bccwj"] or plain or known
+    names = {part.file.name for part in known or plain or other}
+    chosen = [part for part in parts if part.file.name in names]
+    if {"m2", "parallel"} <= {part.format for part in chosen}:
+        cause = "holds both M2 and parallel files; name one file, or set the format"
+        raise input_error(str(corpus), None, cause)
+    if skipped := [part.file.name for part in parts if part.file.name not in names]:
+        logger.warning("%s: passed over %d files, such as %s", corpus, len(skipped), skipped[0])
+    return chosen
+
+
+def _check(part: Part) -> None:
+    if part.format == "parallel" and not part.references:
+        stem = part.file.plain_name.stem
+        cause = f"no corrections beside it; expected {stem}.trg, .tgt, .ref, or .ref0, .ref1…"
+        raise input_error(part.file.name, None, cause)
+    if part.file.suffix in _WORKBOOKS:
+        raise input_error(part.file.name, None, "is a workbook; save the sheet as CSV UTF-8")

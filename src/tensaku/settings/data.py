@@ -1,0 +1,167 @@
+"""The corpora of an experiment, and the limits on its training pairs."""
+
+import io
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from tensaku.settings.section import Section
+
+Format = Literal["tsv", "csv", "parallel", "jsonl", "m2", "lang8", "text", "bccwj"]
+
+
+def _as_list(value: Any) -> Any:
+    if value is None:
+        return ()
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _as_range(value: Any) -> Any:
+    if isinstance(value, str) and (match := re.fullmatch(r"\s*(\d+)\s*-\s*(\d+)\s*", value)):
+        return int(match[1]), int(match[2])
+    if value is None or (isinstance(value, list | tuple) and len(value) == 2):
+        return value
+    raise ValueError("expected a first and a last line, such as 1-806 or [1, 806]")
+
+
+_Paths = Annotated[
+    tuple[Path, ...], BeforeValidator(_as_list, json_schema_input_type=Path | list[Path] | None)
+]
+_Range = Annotated[
+    tuple[int, int] | None,
+    BeforeValidator(_as_range, json_schema_input_type=str | tuple[int, int] | None),
+]
+
+
+class Corpus(Section):
+    """A corpus and how to read it. A path alone stands for `{path: ...}`."""
+
+    path: Path | None = None
+    """A file, a folder, a glob or an archive."""
+    source: Path | None = None
+    """In place of `path`: a file of sources, one a line."""
+    references: _Paths = ()
+    """With `source`: files of corrections, line by line beside it."""
+    format: Format | None = None
+    """By default the file's suffix decides."""
+    encoding: str = "utf-8"
+    """Such as `cp932` for Japanese Excel's CSV, or `utf-16` for its Unicode text."""
+    lines: _Range = None
+    """The first and last example to use, counted from 1: `1-806` or `[1, 806]`."""
+    exclude_journals: Path | None = None
+    """For Lang-8: a file with the ids of journals to leave out, one a line."""
+    corrections_from: Path | None = None
+    """A Lang-8 file whose corrections of these sentences replace the corpus's own."""
+
+    def __str__(self) -> str:
+        return str(self.path or self.source)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, value: Any) -> Any:
+        return {"path": value} if isinstance(value, str | Path) else value
+
+    @field_validator("path", "source", "exclude_journals", "corrections_from", mode="before")
+    @classmethod
+    def _not_blank(cls, value: Any) -> Any:
+        if value == "":
+            raise ValueError("the path is empty")
+        return value
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str) -> str:
+        try:
+            io.TextIOWrapper(io.BytesIO(), name)
+        except LookupError:
+            raise ValueError(f"unknown encoding {name!r}; try utf-8, cp932 or utf-16") from None
+        return name
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if (self.path is None) == (self.source is None) or bool(self.source) != bool(
+            self.references
+        ):
+            raise ValueError("give either `path`, or `source` and `references`")
+        if self.source and self.format not in (None, "parallel"):
+            raise ValueError(f"`source` and `references` are parallel files, not {self.format}")
+        if self.lines and not 1 <= self.lines[0] <= self.lines[1] < 2**63:
+            raise ValueError("`lines` counts from 1, and its first line cannot follow its last")
+        return self
+
+
+def _as_named(value: Any) -> Any:
+    if not isinstance(value, dict) or "path" in value or "source" in value:
+        return {"test": value}
+    return {str(name): corpus for name, corpus in value.items()}  # YAML reads 2020 as a number
+
+
+_Given = Path | Corpus
+_Corpus = Annotated[Corpus, BeforeValidator(lambda value: value, json_schema_input_type=_Given)]
+_Corpora = Annotated[
+    tuple[Corpus, ...],
+    BeforeValidator(_as_list, json_schema_input_type=_Given | list[_Given] | None),
+]
+_NamedCorpora = Annotated[
+    dict[str, Corpus], BeforeValidator(_as_named, json_schema_input_type=_Given | dict[str, _Given])
+]
+
+
+class DataSettings(Section):
+    """The corpora. Where a list is expected, one corpus may stand alone."""
+
+    train: _Corpora
+    """Pairs to learn from."""
+    dev: _Corpus
+    """Pairs that tune and select the models."""
+    test: _NamedCorpora
+    """Test sets by name. One corpus alone gets the name `test`."""
+    monolingual: _Corpora = ()
+    """Correct text for language models. By default the corrections serve."""
+    hold_out: _Corpora = ()
+    """Corpora whose sentences are removed from `train` and `monolingual`."""
+
+    @field_validator("train", "test")
+    @classmethod
+    def _not_empty(cls, corpora: Any) -> Any:
+        if not corpora:
+            raise ValueError("name at least one corpus")
+        return corpora
+
+    @field_validator("test")
+    @classmethod
+    def _names_suit_files(cls, tests: dict[str, Corpus]) -> dict[str, Corpus]:
+        for name in tests:
+            if not re.fullmatch(r"\w[\w.-]{0,49}", name):
+                raise ValueError(
+                    f"{name!r} becomes a file name: use up to 50 letters, digits, `_`, `-` "
+                    "and `.`, with neither of the last two first"
+                )
+        if len({name.casefold() for name in tests}) < len(tests):
+            raise ValueError("names become file names, so they must differ in more than case")
+        return tests
+
+    @model_validator(mode="after")
+    def _dev_is_no_test_set(self) -> Self:
+        for name, test in self.test.items():
+            if _extent(test) == _extent(self.dev):
+                raise ValueError(
+                    f"dev and the test set {name!r} are the same sentences of {test}; "
+                    "split the corpus with `lines`, such as 1-806 and 807-1469"
+                )
+        return self
+
+
+def _extent(corpus: Corpus) -> tuple[Path, tuple[int, int] | None]:
+    return Path(str(corpus)).resolve(), corpus.lines
+
+
+class FilterSettings(Section):
+    """Which training pairs are kept. The defaults are the paper's."""
+
+    max_edit_distance: int = Field(6, ge=1)
+    """The most characters inserted, deleted or replaced in a pair."""
+    max_source_length: int = Field(100, ge=1)
+    """The most characters in a source."""
