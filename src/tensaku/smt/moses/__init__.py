@@ -1,0 +1,1 @@
+"""Drives the real Moses, GIZA++ or mgiza, and KenLM."""
