@@ -40,6 +40,8 @@ class LineReader {
  public:
   // `name` is what errors call the file.
   LineReader(nb::handle file, std::string name) : file_(file), name_(std::move(name)) {}
+  // Takes the name from the file object. Needs the GIL.
+  explicit LineReader(nb::handle file) : LineReader(file, nb::str(file.attr("name")).c_str()) {}
 
   // The next line without its line feed, valid until the next call. False at the end.
   bool next(std::string_view& line) {
