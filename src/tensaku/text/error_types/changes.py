@@ -1,0 +1,144 @@
+"""Edits of characters, widened and joined into changes of whole words."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tensaku.text.edits import Edit, apply
+from tensaku.text.error_types.grammar import PARTICLES, continues, inflects, is_punctuation
+from tensaku.text.morphemes import Word, analyse
+from tensaku.text.normalise import normalise, squeeze
+
+_LONGEST_PREDICATE = 8  # words on either side of a change
+
+
+@dataclass(frozen=True)
+class Side:
+    """A changed stretch of the source, or of the correction."""
+
+    text: str  # normalised, without blanks
+    words: Sequence[Word]
+    predicate: Sequence[Word]  # `words` with the stem before them and the endings after them
+    previous: Word | None
+    following: Sequence[Word]  # the next few words
+    rest: Sequence[Word]  # the next few words after `predicate`
+
+
+@dataclass(frozen=True)
+class Change:
+    edit: Edit
+    parts: int  # how many of the given edits it joins
+    old: Side
+    new: Side
+
+
+@dataclass(frozen=True)
+class _Span:
+    """source[start:end] becomes correction[first:last]."""
+
+    start: int
+    end: int
+    first: int
+    last: int
+    parts: int = 1
+
+    def join(self, later: "_Span") -> "_Span":
+        return replace(self, end=later.end, last=later.last, parts=self.parts + later.parts)
+
+
+class _Sentence:
+    def __init__(self, text: str, dictionary: str) -> None:
+        morphemes = analyse(text, dictionary)
+        self.text = text
+        self.words = [morpheme.word for morpheme in morphemes]
+        self.starts = [morpheme.start for morpheme in morphemes]
+        self.ends = [morpheme.end for morpheme in morphemes]
+
+    def cuts_word(self, at: int) -> bool:
+        index = bisect_right(self.ends, at)
+        return index < len(self.starts) and self.starts[index] < at
+
+    def cuts_predicate(self, at: int) -> bool:
+        index = bisect_right(self.ends, at)
+        return self._continues(index) and inflects(self.words[index - 1])
+
+    def side(self, start: int, end: int) -> Side:
+        first = bisect_right(self.ends, start)
+        last = bisect_left(self.starts, end) if end > start else first
+        head, tail = first, last
+        while first - head < _LONGEST_PREDICATE and self._continues(head):
+            head -= 1
+        while tail - last < _LONGEST_PREDICATE and self._continues(tail):
+            tail += 1
+        return Side(
+            text=squeeze(normalise(self.text[start:end])),
+            words=[word for word in self.words[first:last] if not is_punctuation(word)],
+            predicate=self.words[head:tail],
+            previous=self.words[first - 1] if first else None,
+            following=self.words[last : last + 3],
+            rest=self.words[tail : tail + 3],
+        )
+
+    def _continues(self, index: int) -> bool:
+        return 0 < index < len(self.words) and continues(self.words[index - 1], self.words[index])
+
+
+def find_changes(source: str, edits: Sequence[Edit], dictionary: str) -> list[Change]:
+    """The changes that the edits make, in order. Each edit is part of exactly one."""
+    if not edits:
+        return []
+    old, new = _Sentence(source, dictionary), _Sentence(apply(source, edits), dictionary)
+    return [
+        Change(
+            Edit(span.start, span.end, new.text[span.first : span.last]),
+            span.parts,
+            old.side(span.start, span.end),
+            new.side(span.first, span.last),
+        )
+        for span in _widen(list(_spans(edits, len(source))), old, new)
+    ]
+
+
+def _spans(edits: Sequence[Edit], length: int) -> Iterator[_Span]:
+    shift = done = 0
+    for edit in edits:
+        if not done <= edit.start <= edit.end <= length:
+            raise ValueError(f"{edit} overlaps the edit before it or lies outside the source")
+        first = edit.start + shift
+        yield _Span(edit.start, edit.end, first, first + len(edit.text))
+        shift += len(edit.text) - (edit.end - edit.start)
+        done = edit.end
+
+
+def _widen(spans: Sequence[_Span], old: _Sentence, new: _Sentence) -> list[_Span]:
+    """Grow each span until it cuts no word on either side, and join those that meet in a word."""
+
+    def cuts(at: int, new_at: int) -> bool:
+        return old.cuts_word(at) or new.cuts_word(new_at)
+
+    widened: list[_Span] = []
+    for index, span in enumerate(spans):
+        floor = widened[-1].end if widened else 0
+        ceiling = spans[index + 1].start if index + 1 < len(spans) else len(old.text)
+        start, end, first, last = span.start, span.end, span.first, span.last
+        if not _is_whole(span, old, new):
+            while start > floor and cuts(start, first):
+                start, first = start - 1, first - 1
+            while end < ceiling and cuts(end, last):
+                end, last = end + 1, last + 1
+        span = _Span(start, end, first, last)
+        if widened and start == floor and (cuts(start, first) or new.cuts_predicate(first)):
+            span = widened.pop().join(span)
+        widened.append(span)
+    return widened
+
+
+def _is_whole(span: _Span, old: _Sentence, new: _Sentence) -> bool:
+    """A missing or wrong particle misleads the source's analysis, so the correction's decides."""
+    removed = old.text[span.start : span.end]
+    added = new.text[span.first : span.last]
+    return (
+        all(text in PARTICLES for text in (removed, added) if text)
+        and not new.cuts_word(span.first)
+        and not new.cuts_word(span.last)
+    )

@@ -1,0 +1,119 @@
+"""The order in which the rules are tried, and those for the choice and order of words."""
+
+from collections.abc import Callable, Sequence
+
+from tensaku.text.error_types import notation, predicates
+from tensaku.text.error_types.changes import Change, Side
+from tensaku.text.error_types.grammar import PARTICLES, inflects, is_content, is_particle
+from tensaku.text.morphemes import Word
+
+_FARTHEST_MOVE = 4  # in changes
+_DEMONSTRATIVE_STARTS = ("こ", "そ", "あ", "ど")
+_DEMONSTRATIVE_ENDS = frozenset(["れ", "の", "こ", "そこ", "ちら", "っち", "んな", "う", "あ"])
+_BY_PART_OF_SPEECH = {
+    "動詞": "verb",
+    "名詞": "noun",
+    "代名詞": "noun",
+    "接尾辞": "noun",
+    "形容詞": "adjective",
+    "形状詞": "adjective",
+    "副詞": "adverb",
+    "接続詞": "conjunction",
+    "連体詞": "adnominal",
+}
+
+
+def name_changes(changes: Sequence[Change]) -> list[str]:
+    """The type of each change in one text."""
+    return [
+        "word-order" if _is_move(changes, at) else _name(change)
+        for at, change in enumerate(changes)
+    ]
+
+
+def _name(change: Change) -> str:
+    return next((name for rule in _RULES if (name := rule(change))), "other")
+
+
+def _is_move(changes: Sequence[Change], at: int) -> bool:
+    """The words that one change takes away are put back, by itself or by a change nearby."""
+    change = changes[at]
+    old, new = ([word.surface for word in side.words] for side in (change.old, change.new))
+    if old != new and sorted(old) == sorted(new) and _content(change.old):
+        return True
+    nearby = [*changes[max(0, at - _FARTHEST_MOVE) : at], *changes[at + 1 :][:_FARTHEST_MOVE]]
+    return any(_moves(change, other) or _moves(other, change) for other in nearby)
+
+
+def _moves(origin: Change, destination: Change) -> bool:
+    taken = _content(origin.old) - _content(origin.new)
+    put = _content(destination.new) - _content(destination.old)
+    return bool(taken) and bool(put) and (taken <= put or put <= taken)
+
+
+def _content(side: Side) -> set[str]:
+    return {w.lemma for w in side.words if is_content(w) and w.subpos != "非自立可能"}
+
+
+def _particle(change: Change) -> str | None:
+    old, new = change.old, change.new
+    if not old.text or not new.text:
+        return None
+    both = all(side.text in PARTICLES or all(map(is_particle, side.words)) for side in (old, new))
+    return "particle" if both else None
+
+
+def _whole_words(change: Change) -> str | None:
+    """One side has all the other's words, and more."""
+    old, new = ([word.lemma for word in side.words] for side in (change.old, change.new))
+    if not change.old.text or (len(old) < len(new) and set(old) < set(new)):
+        return "omitted-word"
+    if not change.new.text or (len(new) < len(old) and set(new) < set(old)):
+        return "redundant-word"
+    return None
+
+
+def _bare_particle(change: Change) -> str | None:
+    old, new = change.old.text, change.new.text
+    return _whole_words(change) if not (old and new) and old + new in PARTICLES else None
+
+
+def _word_choice(change: Change) -> str | None:
+    """Named after the first word that the correction brings in."""
+    old, new = change.old.words, change.new.words
+    if any(map(_is_demonstrative, old)) and any(map(_is_demonstrative, new)):
+        return "demonstrative"
+    kept = {word.lemma for word in old}
+    brought = [w for w in new if is_content(w) and w.pos != "接頭辞" and w.lemma not in kept]
+    if brought:
+        return _BY_PART_OF_SPEECH.get(brought[0].pos)
+    if any(word.pos == "動詞" for word in new):
+        return "verb"
+    if any(map(inflects, new)):
+        return "auxiliary"
+    return "particle" if any(map(is_particle, new)) else None
+
+
+def _is_demonstrative(word: Word) -> bool:
+    text = word.surface
+    is_kosoado = text.startswith(_DEMONSTRATIVE_STARTS) and text[1:] in _DEMONSTRATIVE_ENDS
+    return is_kosoado and not inflects(word)
+
+
+_RULES: Sequence[Callable[[Change], str | None]] = (
+    notation.punctuation,
+    notation.same_reading,
+    notation.abbreviation,
+    notation.transliteration,
+    predicates.euphony,
+    notation.voicing,
+    predicates.linking_form,
+    predicates.connection,
+    _particle,
+    _bare_particle,
+    predicates.inflection,
+    notation.stray_kana,
+    notation.slip,
+    _whole_words,
+    _word_choice,
+)
