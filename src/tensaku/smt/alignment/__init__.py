@@ -1,0 +1,1 @@
+"""Word alignment: which tokens of a correction stand for which of its source."""

@@ -1,0 +1,89 @@
+"""Alignment by IBM Model 4, trained with Thot in the stages of Moses's GIZA++ recipe."""
+
+import ctypes
+import logging
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+import thot
+from thot.alignment import (
+    AlignmentModel,
+    HmmAlignmentModel,
+    Ibm1AlignmentModel,
+    Ibm3AlignmentModel,
+    Ibm4AlignmentModel,
+)
+
+from tensaku.errors import input_error
+from tensaku.smt.alignment.pharaoh import format_links
+from tensaku.smt.pairs import MAX_TOKENS
+from tensaku.smt.parallel_text import token_pairs
+from tensaku.store.files import write_lines
+
+logger = logging.getLogger(__name__)
+
+Direction = Literal["forward", "backward"]
+
+_BATCH = 1024
+
+
+def align(source: Path, target: Path, direction: Direction, out: Path, threads: int) -> None:
+    """Write source-target Pharaoh links, in either direction.
+
+    `forward` gives each target token at most one source token, and `backward` the reverse.
+    """
+    given, predicted = (source, target) if direction == "forward" else (target, source)
+    _limit_threads(threads)
+    model = _train(given, predicted)
+    write_lines(out, _best_alignments(model, given, predicted, direction))
+
+
+def _limit_threads(threads: int) -> None:
+    # Thot has no setting for this. Its OpenMP library, if it has one, is reached through it.
+    set_threads = getattr(ctypes.CDLL(thot.__file__), "omp_set_num_threads", None)
+    if set_threads:
+        set_threads(threads)
+
+
+def _pairs(given: Path, predicted: Path) -> Iterator[tuple[list[str], ...]]:
+    for number, pair in enumerate(token_pairs(given, predicted), 1):
+        for path, side in zip((given, predicted), pair, strict=True):
+            if len(side) > MAX_TOKENS:
+                cause = f"{len(side)} tokens; Model 4 aligns at most {MAX_TOKENS}"
+                raise input_error(path, number, cause)
+        # The mark keeps tokens apart from Thot's own words, such as UNKNOWN_WORD.
+        yield tuple([f"_{token}" for token in side] for side in pair)
+
+
+def _train(given: Path, predicted: Path) -> AlignmentModel:
+    model = Ibm1AlignmentModel()
+    for pair in _pairs(given, predicted):
+        model.add_sentence_pair(*pair)
+    if not model.num_sentence_pairs:
+        raise input_error(given, None, "no sentences to align")
+    model = HmmAlignmentModel(_iterate(model, "Model 1", 5))
+    model = Ibm3AlignmentModel(_iterate(model, "HMM", 5))
+    model = Ibm4AlignmentModel(_iterate(model, "Model 3", 3))
+    return _iterate(model, "Model 4", 3)
+
+
+def _iterate(model: AlignmentModel, name: str, iterations: int) -> AlignmentModel:
+    model.start_training()
+    for iteration in range(1, iterations + 1):
+        logger.info("%s, iteration %d of %d", name, iteration, iterations)
+        model.train()
+    model.end_training()
+    return model
+
+
+def _best_alignments(
+    model: AlignmentModel, given: Path, predicted: Path, direction: Direction
+) -> Iterator[str]:
+    pairs = _pairs(given, predicted)
+    while batch := list(islice(pairs, _BATCH)):
+        for _, matrix in model.get_best_alignments(*zip(*batch, strict=True)):
+            rows, columns = (positions.tolist() for positions in matrix.to_numpy().nonzero())
+            sides = (rows, columns) if direction == "forward" else (columns, rows)
+            yield format_links(zip(*sides, strict=True))

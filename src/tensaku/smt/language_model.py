@@ -1,0 +1,30 @@
+"""Modified Kneser-Ney language models, as KenLM's lmplz estimates them."""
+
+import logging
+import os
+from pathlib import Path
+
+from tensaku._native import kneser_ney  # type: ignore[attr-defined]
+from tensaku.smt.gzip_writer import open_gzip
+from tensaku.smt.memory import sorting_bytes
+from tensaku.store.files import atomic
+
+logger = logging.getLogger(__name__)
+
+
+def estimate(text: Path, order: int, out: Path, memory_mb: int, threads: int) -> None:
+    """From a token file to a gzipped ARPA file, with no pruning."""
+    with atomic(out) as partial, text.open("rb") as sentences, open_gzip(partial, threads) as arpa:
+        orders = kneser_ney.estimate(
+            sentences, order, arpa, os.fsencode(out.parent), sorting_bytes(memory_mb), threads
+        )
+    for length, (ngrams, discounts, is_fallback) in enumerate(orders, 1):
+        logger.info("%s %d-grams, discounts %.3f %.3f %.3f", f"{ngrams:,}", length, *discounts)
+        if is_fallback:
+            logger.warning(
+                "%s is too small or repetitive to estimate the discounts of %d-grams; "
+                "using the fallback discounts %g, %g and %g",
+                text,
+                length,
+                *discounts,
+            )

@@ -1,0 +1,71 @@
+"""The sentence pairs that a phrase-based system learns from."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from tensaku.errors import input_error
+from tensaku.smt.parallel_text import parallel_lines, tokens
+from tensaku.store.files import atomic, write_json
+
+logger = logging.getLogger(__name__)
+
+# GIZA++'s limits, past which it cuts a sentence short without a word.
+MAX_TOKENS = 100
+MAX_RATIO = 9
+_FAULTS = ("empty side", f"over {MAX_TOKENS} tokens", f"length ratio over {MAX_RATIO}")
+
+
+def prepare(
+    source: Path,
+    target: Path,
+    target_as_source: Path,
+    out_source: Path,
+    out_target: Path,
+    counts: Path,
+) -> None:
+    """Follow each pair with its identity pair, and drop those that an aligner cannot take.
+
+    `target_as_source` holds the corrections in the unit of the sources. In `counts`, the pairs
+    read and added sum to those kept and dropped.
+    """
+    outcomes: Counter[str | None] = Counter()
+    with (
+        atomic(out_source) as partial_source,
+        atomic(out_target) as partial_target,
+        partial_source.open("w", encoding="utf-8", newline="\n") as sources,
+        partial_target.open("w", encoding="utf-8", newline="\n") as targets,
+    ):
+        for source_line, target_line in _with_identity_pairs(source, target, target_as_source):
+            fault = _fault(len(tokens(source_line)), len(tokens(target_line)))
+            outcomes[fault] += 1
+            if fault is None:
+                sources.write(f"{source_line}\n")
+                targets.write(f"{target_line}\n")
+        read, kept = outcomes.total() // 2, outcomes[None]
+        dropped = {fault: outcomes[fault] for fault in _FAULTS}
+        summary = ", ".join(f"{fault}: {count:,}" for fault, count in dropped.items())
+        if not kept:
+            raise input_error(source, None, f"no pair is left to train on ({summary})")
+    logger.info("Kept %s of %s pairs, identity pairs included (%s)", kept, 2 * read, summary)
+    write_json(counts, {"read": read, "added": read, "kept": kept, "dropped": dropped})
+
+
+def _with_identity_pairs(
+    source: Path, target: Path, target_as_source: Path
+) -> Iterator[tuple[str, str]]:
+    # The two share most phrases. Side by side, these are summed before they reach the disk.
+    for source_line, target_line, identity in parallel_lines(source, target, target_as_source):
+        yield source_line, target_line
+        yield identity, target_line
+
+
+def _fault(*lengths: int) -> str | None:
+    empty, too_long, uneven = _FAULTS
+    shorter, longer = sorted(lengths)
+    if shorter == 0:
+        return empty
+    if longer > MAX_TOKENS:
+        return too_long
+    return uneven if longer > MAX_RATIO * shorter else None
