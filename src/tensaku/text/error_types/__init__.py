@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tensaku.text.dictionary import DEFAULT_DICTIONARY
-from tensaku.text.edits import Edit, diff
+from tensaku.text.edits import Edit
+from tensaku.text.error_types.alignment import align
 from tensaku.text.error_types.changes import find_changes
 from tensaku.text.error_types.names import TYPES, ErrorType
 from tensaku.text.error_types.rules import name_changes
@@ -40,7 +41,7 @@ def classify(source: str, edits: Sequence[Edit], dictionary: str = DEFAULT_DICTI
 
 def extract(source: str, correction: str, dictionary: str = DEFAULT_DICTIONARY) -> list[TypedEdit]:
     """The edits of whole words that turn source into correction, in order."""
-    changes = find_changes(source, diff(source, correction), dictionary)
+    changes = find_changes(source, list(align(source, correction)), dictionary)
     return [
         TypedEdit(change.edit.start, change.edit.end, change.edit.text, name)
         for change, name in zip(changes, name_changes(changes), strict=True)

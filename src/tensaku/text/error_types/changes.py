@@ -1,13 +1,15 @@
 """Edits of characters, widened and joined into changes of whole words."""
 
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tensaku.text.edits import Edit, apply
-from tensaku.text.error_types.grammar import PARTICLES, continues, inflects, is_punctuation
+from tensaku.text.error_types.grammar import PARTICLE, continues, inflects, is_punctuation, spell
 from tensaku.text.morphemes import Word, analyse
 from tensaku.text.normalise import normalise, squeeze
+from tensaku.text.sentences import sentence_spans
 
 _LONGEST_PREDICATE = 8  # words on either side of a change
 
@@ -16,9 +18,12 @@ _LONGEST_PREDICATE = 8  # words on either side of a change
 class Side:
     """A changed stretch of the source, or of the correction."""
 
-    text: str  # normalised, without blanks
+    text: str  # normalised, without blanks and marks
+    marks: str  # its punctuation and symbols
     words: Sequence[Word]
     predicate: Sequence[Word]  # `words` with the stem before them and the endings after them
+    before: str  # the part of `predicate` that precedes `words`
+    after: str
     previous: Word | None
     following: Sequence[Word]  # the next few words
     rest: Sequence[Word]  # the next few words after `predicate`
@@ -28,8 +33,15 @@ class Side:
 class Change:
     edit: Edit
     parts: int  # how many of the given edits it joins
+    sentence: int
     old: Side
     new: Side
+
+    @property
+    def spellings(self) -> tuple[str, str]:
+        """The correction's predicate without this change, and with it."""
+        before, after = self.new.before, self.new.after
+        return before + self.old.text + after, before + self.new.text + after
 
 
 @dataclass(frozen=True)
@@ -65,15 +77,22 @@ class _Sentence:
     def side(self, start: int, end: int) -> Side:
         first = bisect_right(self.ends, start)
         last = bisect_left(self.starts, end) if end > start else first
-        head, tail = first, last
+        words = [word for word in self.words[first:last] if not is_punctuation(word)]
+        # What stands where there are no words can only have been an ending of the word before.
+        head, tail = first if words else max(first - 1, 0), last
         while first - head < _LONGEST_PREDICATE and self._continues(head):
             head -= 1
         while tail - last < _LONGEST_PREDICATE and self._continues(tail):
             tail += 1
+        before, after = self.words[head:first], self.words[last:tail]
+        text = squeeze(normalise(self.text[start:end]))
         return Side(
-            text=squeeze(normalise(self.text[start:end])),
-            words=[word for word in self.words[first:last] if not is_punctuation(word)],
-            predicate=self.words[head:tail],
+            text="".join(char for char in text if not _is_mark(char)),
+            marks="".join(filter(_is_mark, text)),
+            words=words,
+            predicate=[*before, *words, *after],
+            before=spell(before),
+            after=spell(after),
             previous=self.words[first - 1] if first else None,
             following=self.words[last : last + 3],
             rest=self.words[tail : tail + 3],
@@ -88,15 +107,21 @@ def find_changes(source: str, edits: Sequence[Edit], dictionary: str) -> list[Ch
     if not edits:
         return []
     old, new = _Sentence(source, dictionary), _Sentence(apply(source, edits), dictionary)
+    stops = [end for _, end in sentence_spans(source)][:-1]
     return [
         Change(
             Edit(span.start, span.end, new.text[span.first : span.last]),
             span.parts,
+            bisect_right(stops, span.start),
             old.side(span.start, span.end),
             new.side(span.first, span.last),
         )
         for span in _widen(list(_spans(edits, len(source))), old, new)
     ]
+
+
+def _is_mark(char: str) -> bool:
+    return unicodedata.category(char)[0] in "PS"
 
 
 def _spans(edits: Sequence[Edit], length: int) -> Iterator[_Span]:
@@ -138,7 +163,7 @@ def _is_whole(span: _Span, old: _Sentence, new: _Sentence) -> bool:
     removed = old.text[span.start : span.end]
     added = new.text[span.first : span.last]
     return (
-        all(text in PARTICLES for text in (removed, added) if text)
+        all(PARTICLE.fullmatch(text) for text in (removed, added) if text)
         and not new.cuts_word(span.first)
         and not new.cuts_word(span.last)
     )

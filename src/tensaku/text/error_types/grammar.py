@@ -1,46 +1,14 @@
 """What part a word plays, in coarser terms than UniDic's."""
 
-import itertools
+import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from tensaku.text.morphemes import Word
 
 # Known by their spelling, since the analysis of a sentence with an error cannot be trusted.
-PARTICLES = frozenset(
-    [
-        "が",
-        "を",
-        "に",
-        "へ",
-        "で",
-        "と",
-        "の",
-        "は",
-        "も",
-        "や",
-        "か",
-        "から",
-        "まで",
-        "より",
-        "ほど",
-        "だけ",
-        "しか",
-        "までに",
-        "には",
-        "では",
-        "とは",
-        "へは",
-        "にも",
-        "でも",
-        "とも",
-        "への",
-        "での",
-        "との",
-        "からの",
-    ]
-)
-_ASPECTS = frozenset(["居る", "有る", "置く", "仕舞う", "てる", "ちゃう", "とく"])
-_LINKS = frozenset(["て", "で", "たり", "だり"])
+PARTICLE = re.compile("[がをはものやか]|([にへでと]|から|まで)[はもの]?|までに|より|ほど|だけ|しか")
+_SUBSIDIARIES = frozenset(["居る", "有る", "置く", "仕舞う"])
 
 
 def spell(words: Iterable[Word]) -> str:
@@ -59,20 +27,8 @@ def is_te(word: Word) -> bool:
     return word.subpos == "接続助詞" and word.surface in ("て", "で")
 
 
-def is_past(word: Word) -> bool:
-    return word.pos == "助動詞" and word.lemma == "た" and not word.form.startswith("仮定形")
-
-
 def is_copula(word: Word) -> bool:
     return word.pos == "助動詞" and word.lemma in ("だ", "です")
-
-
-def is_polite(word: Word) -> bool:
-    return word.pos == "助動詞" and word.lemma in ("ます", "です")
-
-
-def is_negative(word: Word) -> bool:
-    return word.lemma in ("ない", "無い", "ず")
 
 
 def is_adjective(word: Word) -> bool:
@@ -84,6 +40,10 @@ def inflects(word: Word) -> bool:
     return word.pos in ("動詞", "形容詞", "助動詞") or word.subpos in ("形容詞的", "動詞的")
 
 
+def is_ending(word: Word) -> bool:
+    return inflects(word) or is_te(word) or word.subpos == "助動詞語幹"
+
+
 def is_content(word: Word) -> bool:
     return word.pos not in ("助詞", "助動詞", "補助記号") and word.subpos != "助動詞語幹"
 
@@ -92,7 +52,7 @@ def continues(previous: Word, word: Word) -> bool:
     """Whether `word` belongs to the same predicate as the word before it, as in 書い|て|い|ます."""
     if is_punctuation(previous):
         return False
-    if word.pos == "助動詞" or is_te(word):
+    if word.pos == "助動詞" or word.subpos == "助動詞語幹" or is_te(word):
         return True
     if word.lemma == "無い":
         return inflects(previous) or previous.surface in ("は", "じゃ")
@@ -100,13 +60,42 @@ def continues(previous: Word, word: Word) -> bool:
         return True
     if word.surface == "は":
         return previous.surface == "で" and is_copula(previous)
-    return is_te(previous) and word.lemma in _ASPECTS
+    return is_te(previous) and word.lemma in _SUBSIDIARIES
 
 
-def aspects(predicate: Sequence[Word]) -> list[str]:
-    """The subsidiary verbs of aspect: the いる of ている, the しまう of てしまう."""
+def heads(words: Sequence[Word]) -> list[Word]:
+    """The content words that are no ending of the word before them."""
     return [
-        word.lemma
-        for previous, word in itertools.pairwise(predicate)
-        if word.lemma in _ASPECTS and (previous.surface in _LINKS or word.pos == "助動詞")
+        word
+        for at, word in enumerate(words)
+        if is_content(word) and not (at and continues(words[at - 1], word))
     ]
+
+
+def is_well_formed(predicate: Sequence[Word]) -> bool:
+    """Whether each ending follows the form that it needs: 書きます, but not 書くます."""
+    return all(word.known for word in predicate) and all(
+        _may_follow(previous, word) for previous, word in pairwise(predicate)
+    )
+
+
+def _may_follow(previous: Word, word: Word) -> bool:
+    if is_te(word) or (word.pos == "助動詞" and word.lemma == "た"):
+        return previous.form.startswith("連用形") or previous.surface == "ない"
+    if word.pos != "助動詞":
+        return word.lemma != "無い" or not previous.form.startswith(("終止形", "連体形"))
+    if word.lemma in ("ます", "たい"):
+        return previous.form == "連用形-一般" and not is_adjective(previous)
+    if word.lemma in ("ない", "ず", "れる", "られる", "せる", "させる"):
+        return previous.form.startswith("未然形")
+    if (
+        not is_copula(word)
+        or not inflects(previous)
+        or word.surface in ("でしょう", "だろう", "なら")
+    ):
+        return True
+    if previous.surface == "ん":
+        return word.surface == "でし"
+    return (
+        word.surface == "です" and previous.pos != "動詞" and previous.lemma not in ("ます", "だ")
+    )

@@ -6,7 +6,7 @@ import unicodedata
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from tensaku.text.error_types.changes import Change, Side
-from tensaku.text.error_types.grammar import PARTICLES, inflects, is_content
+from tensaku.text.error_types.grammar import PARTICLE, inflects, is_content
 
 _KANJI = re.compile("[々\u3400-\u9fff\U00020000-\U0003ffff]")
 _KATAKANA = re.compile("[ァ-ヺ]")
@@ -24,8 +24,8 @@ _CONTRACTIONS = {
 
 
 def punctuation(change: Change) -> str | None:
-    old, new = change.old.text, change.new.text
-    return "punctuation" if old != new and _letters(old) == _letters(new) else None
+    old, new = change.old, change.new
+    return "punctuation" if old.text == new.text and old.marks != new.marks else None
 
 
 def same_reading(change: Change) -> str | None:
@@ -86,10 +86,19 @@ def slip(change: Change) -> str | None:
     return "typo"
 
 
+def misreading(change: Change) -> str | None:
+    """Kana that miss the reading of the correction's kanji by one: としょうかん for 図書館."""
+    old, new = change.old, change.new
+    if len(old.text) < 3 or _KANJI.search(old.text) or not _KANJI.search(new.text):
+        return None
+    close = any(OSA.distance(_katakana(old.text), reading) <= 1 for reading in _readings(new))
+    return "typo" if close else None
+
+
 def stray_kana(change: Change) -> str | None:
     old = change.old
     lone = len(old.text) == 1 and "ぁ" <= old.text <= "ー" and not change.new.text
-    is_word = old.text in PARTICLES or old.text in "だねよおご"
+    is_word = PARTICLE.fullmatch(old.text) or old.text in "だねよおご"
     return "typo" if lone and not is_word else None
 
 
@@ -100,10 +109,6 @@ def _is_clipped(old: Side, new: Side) -> bool:
     nouns = all(is_content(word) and not inflects(word) for word in [*old.words, *new.words])
     shared = max(Prefix.similarity(old.text, new.text), Postfix.similarity(old.text, new.text))
     return nouns and shared >= 2 and bool(_KATAKANA.match(old.text))
-
-
-def _letters(text: str) -> str:
-    return "".join(char for char in text if unicodedata.category(char)[0] not in "PS")
 
 
 def _katakana(text: str) -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from tensaku.text.error_types import notation, predicates
+from tensaku.text.error_types import clauses, notation, predicates
 from tensaku.text.error_types.changes import Change, Side
-from tensaku.text.error_types.grammar import PARTICLES, inflects, is_content, is_particle
+from tensaku.text.error_types.grammar import PARTICLE, inflects, is_content, is_particle
 from tensaku.text.morphemes import Word
 
 _FARTHEST_MOVE = 4  # in changes
+_LIGHT_WORDS = frozenset(["為る", "居る", "有る", "成る", "無い", "御"])
 _DEMONSTRATIVE_STARTS = ("こ", "そ", "あ", "ど")
 _DEMONSTRATIVE_ENDS = frozenset(["れ", "の", "こ", "そこ", "ちら", "っち", "んな", "う", "あ"])
 _BY_PART_OF_SPEECH = {
@@ -42,7 +43,11 @@ def _is_move(changes: Sequence[Change], at: int) -> bool:
     if old != new and sorted(old) == sorted(new) and _content(change.old):
         return True
     nearby = [*changes[max(0, at - _FARTHEST_MOVE) : at], *changes[at + 1 :][:_FARTHEST_MOVE]]
-    return any(_moves(change, other) or _moves(other, change) for other in nearby)
+    return any(
+        _moves(change, other) or _moves(other, change)
+        for other in nearby
+        if other.sentence == change.sentence
+    )
 
 
 def _moves(origin: Change, destination: Change) -> bool:
@@ -52,14 +57,16 @@ def _moves(origin: Change, destination: Change) -> bool:
 
 
 def _content(side: Side) -> set[str]:
-    return {w.lemma for w in side.words if is_content(w) and w.subpos != "非自立可能"}
+    return {w.lemma for w in side.words if is_content(w) and w.lemma not in _LIGHT_WORDS}
 
 
 def _particle(change: Change) -> str | None:
     old, new = change.old, change.new
     if not old.text or not new.text:
         return None
-    both = all(side.text in PARTICLES or all(map(is_particle, side.words)) for side in (old, new))
+    both = all(
+        PARTICLE.fullmatch(side.text) or all(map(is_particle, side.words)) for side in (old, new)
+    )
     return "particle" if both else None
 
 
@@ -75,7 +82,7 @@ def _whole_words(change: Change) -> str | None:
 
 def _bare_particle(change: Change) -> str | None:
     old, new = change.old.text, change.new.text
-    return _whole_words(change) if not (old and new) and old + new in PARTICLES else None
+    return _whole_words(change) if not (old and new) and PARTICLE.fullmatch(old + new) else None
 
 
 def _word_choice(change: Change) -> str | None:
@@ -87,7 +94,7 @@ def _word_choice(change: Change) -> str | None:
     brought = [w for w in new if is_content(w) and w.pos != "接頭辞" and w.lemma not in kept]
     if brought:
         return _BY_PART_OF_SPEECH.get(brought[0].pos)
-    if any(word.pos == "動詞" for word in new):
+    if any(word.pos == "動詞" for word in [*old, *new]):
         return "verb"
     if any(map(inflects, new)):
         return "auxiliary"
@@ -108,12 +115,13 @@ _RULES: Sequence[Callable[[Change], str | None]] = (
     predicates.euphony,
     notation.voicing,
     predicates.linking_form,
-    predicates.connection,
+    clauses.connection,
     _particle,
     _bare_particle,
     predicates.inflection,
     notation.stray_kana,
     notation.slip,
+    notation.misreading,
     _whole_words,
     _word_choice,
 )
