@@ -79,8 +79,9 @@ class Scorer {
     for (const Direction direction : {kInverse, kDirect}) {
       const double total = direction == kDirect ? source_count : pair.target_count;
       decode_links(pair.links[direction], phrases_.target.size(), phrases_.links);
-      format_.append(line_, pair.count() / total);
-      format_.append(line_, lexicon_.weight(direction, phrases_));
+      // Moses prints 32-bit floats, which decides the last digit of some scores.
+      format_.append(line_, static_cast<float>(pair.count() / total));
+      format_.append(line_, static_cast<float>(lexicon_.weight(direction, phrases_)));
     }
     line_ += " |||";
     for (const Link& link : phrases_.links) {

@@ -21,10 +21,13 @@ def estimate(text: Path, order: int, out: Path, memory_mb: int, threads: int) ->
     for length, (ngrams, discounts, is_fallback) in enumerate(orders, 1):
         logger.info("%s %d-grams, discounts %.3f %.3f %.3f", f"{ngrams:,}", length, *discounts)
         if is_fallback:
-            logger.warning(
-                "%s is too small or repetitive to estimate the discounts of %d-grams; "
-                "using the fallback discounts %g, %g and %g",
-                text,
-                length,
-                *discounts,
-            )
+            warn_of_fallback(text, length)
+
+
+def warn_of_fallback(text: Path, length: int) -> None:
+    logger.warning(
+        "%s is too small or repetitive to estimate the discounts of %d-grams; "
+        "using the fallback discounts 0.5, 1 and 1.5",
+        text,
+        length,
+    )

@@ -13,8 +13,8 @@ logger = logging.getLogger(__name__)
 
 # GIZA++'s limits, past which it cuts a sentence short without a word.
 MAX_TOKENS = 100
-MAX_RATIO = 9
-_FAULTS = ("empty side", f"over {MAX_TOKENS} tokens", f"length ratio over {MAX_RATIO}")
+_MAX_RATIO = 9
+_FAULTS = ("empty side", f"over {MAX_TOKENS} tokens", f"length ratio over {_MAX_RATIO}")
 
 
 def prepare(
@@ -38,17 +38,17 @@ def prepare(
         partial_target.open("w", encoding="utf-8", newline="\n") as targets,
     ):
         for source_line, target_line in _with_identity_pairs(source, target, target_as_source):
-            fault = _fault(len(tokens(source_line)), len(tokens(target_line)))
-            outcomes[fault] += 1
-            if fault is None:
+            cause = fault(len(tokens(source_line)), len(tokens(target_line)))
+            outcomes[cause] += 1
+            if cause is None:
                 sources.write(f"{source_line}\n")
                 targets.write(f"{target_line}\n")
         read, kept = outcomes.total() // 2, outcomes[None]
-        dropped = {fault: outcomes[fault] for fault in _FAULTS}
-        summary = ", ".join(f"{fault}: {count:,}" for fault, count in dropped.items())
+        dropped = {cause: outcomes[cause] for cause in _FAULTS}
+        summary = ", ".join(f"{cause}: {count:,}" for cause, count in dropped.items())
         if not kept:
             raise input_error(source, None, f"no pair is left to train on ({summary})")
-    logger.info("Kept %s of %s pairs, identity pairs included (%s)", kept, 2 * read, summary)
+    logger.info("Kept %s pairs, identity pairs included; dropped: %s", f"{kept:,}", summary)
     write_json(counts, {"read": read, "added": read, "kept": kept, "dropped": dropped})
 
 
@@ -61,11 +61,12 @@ def _with_identity_pairs(
         yield identity, target_line
 
 
-def _fault(*lengths: int) -> str | None:
+def fault(source_length: int, target_length: int) -> str | None:
+    """Why an aligner cannot take a pair of these lengths, or None if it can."""
     empty, too_long, uneven = _FAULTS
-    shorter, longer = sorted(lengths)
+    shorter, longer = sorted((source_length, target_length))
     if shorter == 0:
         return empty
     if longer > MAX_TOKENS:
         return too_long
-    return uneven if longer > MAX_RATIO * shorter else None
+    return uneven if longer > _MAX_RATIO * shorter else None

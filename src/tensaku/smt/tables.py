@@ -10,6 +10,9 @@ from tensaku.smt.gzip_writer import open_gzip
 from tensaku.smt.memory import sorting_bytes
 from tensaku.store.files import atomic
 
+PHRASE_TABLE = "phrase-table.gz"
+REORDERING_TABLE = "reordering-table.gz"
+
 logger = logging.getLogger(__name__)
 
 
@@ -31,8 +34,8 @@ def build(
             alignment.open("rb") as links,
             (folder / "lex.f2e").open("wb") as direct,
             (folder / "lex.e2f").open("wb") as inverse,
-            open_gzip(folder / "phrase-table.gz", threads) as phrases,
-            open_gzip(folder / "reordering-table.gz", threads) as reordering,
+            open_gzip(folder / PHRASE_TABLE, threads) as phrases,
+            open_gzip(folder / REORDERING_TABLE, threads) as reordering,
         ):
             written = extraction.build_tables(
                 source=sources,

@@ -1,13 +1,10 @@
 """Alignment by IBM Model 4, trained with Thot in the stages of Moses's GIZA++ recipe."""
 
-import ctypes
 import logging
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Literal
 
-import thot
 from thot.alignment import (
     AlignmentModel,
     HmmAlignmentModel,
@@ -15,8 +12,10 @@ from thot.alignment import (
     Ibm3AlignmentModel,
     Ibm4AlignmentModel,
 )
+from threadpoolctl import threadpool_limits
 
 from tensaku.errors import input_error
+from tensaku.smt.alignment import Direction
 from tensaku.smt.alignment.pharaoh import format_links
 from tensaku.smt.pairs import MAX_TOKENS
 from tensaku.smt.parallel_text import token_pairs
@@ -24,27 +23,17 @@ from tensaku.store.files import write_lines
 
 logger = logging.getLogger(__name__)
 
-Direction = Literal["forward", "backward"]
-
 _BATCH = 1024
 
 
 def align(source: Path, target: Path, direction: Direction, out: Path, threads: int) -> None:
-    """Write source-target Pharaoh links, in either direction.
-
-    `forward` gives each target token at most one source token, and `backward` the reverse.
-    """
+    """Write source-target Pharaoh links, in either direction, the same for any `threads`."""
     given, predicted = (source, target) if direction == "forward" else (target, source)
-    _limit_threads(threads)
-    model = _train(given, predicted)
-    write_lines(out, _best_alignments(model, given, predicted, direction))
-
-
-def _limit_threads(threads: int) -> None:
-    # Thot has no setting for this. Its OpenMP library, if it has one, is reached through it.
-    set_threads = getattr(ctypes.CDLL(thot.__file__), "omp_set_num_threads", None)
-    if set_threads:
-        set_threads(threads)
+    # Thot's threads sum their counts in any order, and the rounding would change some links.
+    with threadpool_limits(1, "openmp"):
+        model = _train(given, predicted)
+    with threadpool_limits(threads, "openmp"):
+        write_lines(out, _best_alignments(model, given, predicted, direction))
 
 
 def _pairs(given: Path, predicted: Path) -> Iterator[tuple[list[str], ...]]:

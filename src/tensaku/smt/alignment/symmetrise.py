@@ -13,10 +13,7 @@ _NEIGHBOURS = ((0, -1), (-1, 0), (0, 1), (1, 0), (-1, -1), (1, -1), (-1, 1), (1,
 
 
 def symmetrise(forward: Path, backward: Path, out: Path) -> None:
-    """Both files hold source-target links.
-
-    `forward` gives each target token at most one source token, and `backward` the reverse.
-    """
+    """Join the two directions. Both files hold source-target links, as `out` will."""
     write_lines(out, _joined_lines(forward, backward))
 
 

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tensaku.smt.moses.inputs import parallel_lines, tokens
+from tensaku.errors import input_error
+from tensaku.smt.moses.inputs import checked_tokens
+from tensaku.smt.parallel_text import parallel_lines
 from tensaku.store.files import write_lines
 
 
@@ -30,8 +32,10 @@ class Dev:
 def read_dev(source: Path, references: Path) -> Dev:
     dev = Dev([], [])
     for number, (sentence, row) in enumerate(parallel_lines(source, references), 1):
-        dev.sources.append(tokens(sentence, source, number))
+        dev.sources.append(checked_tokens(sentence, source, number))
         dev.references.append(row.split("\t"))
         for reference in dev.references[-1]:
-            tokens(reference, references, number)
+            checked_tokens(reference, references, number)
+    if not dev.sources:
+        raise input_error(source, None, "no sentences to tune on")
     return dev

@@ -2,19 +2,17 @@
 
 import logging
 from pathlib import Path
-from typing import Literal
 
 from tensaku.settings.smt import SmtSettings
+from tensaku.smt.alignment import Direction
 from tensaku.smt.moses import programs
 from tensaku.smt.moses.inputs import check_pairs
 from tensaku.smt.moses.outputs import compress, count_lines, expect_lines
 from tensaku.smt.moses.workspace import open_workspace
 from tensaku.store.files import atomic
 
-Direction = Literal["forward", "backward"]
-
-# Moses's name for each direction. In src-tgt, a source token has at most one link.
-NAMES: dict[Direction, str] = {"forward": "src-tgt", "backward": "tgt-src"}
+# Moses names a direction by the side whose tokens have at most one link, then the other.
+_NAMES: dict[Direction, str] = {"forward": "tgt-src", "backward": "src-tgt"}
 LINES_A_PAIR = 3  # in GIZA++'s input and in its output
 
 logger = logging.getLogger(__name__)
@@ -31,7 +29,7 @@ def prepare(source: Path, target: Path, settings: SmtSettings, out: Path) -> Non
         prepared = workspace.files / "prepared"
         for side in ("src", "tgt"):
             _check_classes(prepared / f"{side}.vcb", prepared / f"{side}.vcb.classes")
-        for name in NAMES.values():
+        for name in _NAMES.values():
             expect_lines(_numbered(prepared, name), "train-model.perl", LINES_A_PAIR * pairs)
         with atomic(out) as partial:
             prepared.resolve().rename(partial)
@@ -50,13 +48,13 @@ def align(
     prepared: Path, direction: Direction, settings: SmtSettings, out: Path, threads: int
 ) -> None:
     """Write one direction's Viterbi alignment, as a gzipped A3.final file."""
-    name = NAMES[direction]
+    name = _NAMES[direction]
     aligner = "mgiza" if programs.uses_mgiza(settings) else "GIZA++"
     lines = count_lines(_numbered(prepared, name), "train-model.perl")
     logger.info("%s: aligning %s pairs, %s", aligner, f"{lines // LINES_A_PAIR:,}", direction)
     with open_workspace(settings, out) as workspace:
         workspace.link("prepared", prepared)
-        arguments = [f"--direction={1 if direction == 'forward' else 2}"]
+        arguments = [f"--direction={1 if name == 'src-tgt' else 2}"]
         if aligner == "mgiza":
             arguments += ["--mgiza", f"--mgiza-cpus={threads}"]
         workspace.train_model("2", *arguments)
@@ -67,4 +65,4 @@ def align(
 
 def alignment_name(direction: Direction) -> str:
     """Where train-model.perl keeps a direction's alignment."""
-    return f"giza.{NAMES[direction]}/{NAMES[direction]}.A3.final.gz"
+    return f"giza.{_NAMES[direction]}/{_NAMES[direction]}.A3.final.gz"

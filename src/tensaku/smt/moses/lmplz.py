@@ -3,18 +3,20 @@
 import logging
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 from tensaku.errors import input_error
 from tensaku.programs import run
 from tensaku.settings.smt import SmtSettings
+from tensaku.smt.language_model import warn_of_fallback
 from tensaku.smt.moses import programs
-from tensaku.smt.moses.inputs import tokens
+from tensaku.smt.moses.inputs import checked_tokens
 from tensaku.smt.moses.outputs import compress, incomplete
 from tensaku.smt.moses.workspace import scratch
-from tensaku.store.files import read_lines
+from tensaku.smt.parallel_text import parallel_lines
 
-_FALLBACK = re.compile(r"Substituting fallback discounts for order (\d+): (.*)")
+_FALLBACK = re.compile(r"Substituting fallback discounts for order (\d+)")
 _ARPA_END = b"\\end\\\n"
 
 logger = logging.getLogger(__name__)
@@ -39,31 +41,26 @@ def estimate(text: Path, order: int, out: Path, settings: SmtSettings) -> None:
             # This acts only on an order whose own discounts cannot be estimated.
             "--discount_fallback",
         ]
-        run([str(word) for word in command], watch=_report_fallback)
+        run([str(word) for word in command], watch=partial(_report_fallback, text))
         if not _is_whole(arpa):
             raise incomplete("lmplz", "its ARPA file is missing or cut short")
         compress(arpa, out)
 
 
 def _count_sentences(text: Path) -> int:
-    if not text.is_file():
-        raise input_error(text, None, "no such file")
-    number = 0
-    for number, line in enumerate(read_lines(text), 1):
-        tokens(line, text, number)
-    if not number:
-        raise input_error(text, None, "no sentences to estimate a language model from")
-    return number
+    sentences = 0
+    for number, (line,) in enumerate(parallel_lines(text), 1):
+        if line:
+            checked_tokens(line, text, number)
+            sentences += 1
+    if not sentences:
+        raise input_error(text, None, "no tokens; a language model needs some text")
+    return sentences
 
 
-def _report_fallback(line: str) -> None:
+def _report_fallback(text: Path, line: str) -> None:
     if found := _FALLBACK.search(line):
-        logger.warning(
-            "the text is too small or repetitive to estimate discounts for %d-grams; "
-            "using fallback discounts (%s)",
-            int(found[1]) + 1,
-            found[2],
-        )
+        warn_of_fallback(text, int(found[1]) + 1)  # lmplz counts orders from 0
 
 
 def _is_whole(arpa: Path) -> bool:

@@ -18,8 +18,8 @@ from tensaku.smt.moses.dev import Dev
 from tensaku.smt.moses.filtering import filter_table, source_phrases
 from tensaku.smt.moses.options import options
 from tensaku.smt.moses.outputs import count_lines, expect_lines, incomplete
-from tensaku.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE
 from tensaku.smt.moses.workspace import Workspace
+from tensaku.smt.tables import PHRASE_TABLE, REORDERING_TABLE
 from tensaku.store.files import remove, write_lines
 
 _SCRIPT = "mert-moses.pl"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tensaku.errors import TensakuError
+from tensaku.smt.gzip_writer import open_gzip
 from tensaku.store.files import atomic
 
 
@@ -46,7 +47,6 @@ def compress(path: Path, out: Path) -> None:
     with (
         gzip.open(path) if path.suffix == ".gz" else path.open("rb") as plain,
         atomic(out) as partial,
-        partial.open("wb") as file,
-        gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0) as packed,
+        open_gzip(partial, threads=1) as packed,
     ):
         shutil.copyfileobj(plain, packed, 1 << 20)

@@ -8,10 +8,8 @@ from tensaku.smt.moses.giza import LINES_A_PAIR, alignment_name
 from tensaku.smt.moses.inputs import check_pairs
 from tensaku.smt.moses.outputs import count_lines, expect_lines, incomplete, written_lines
 from tensaku.smt.moses.workspace import open_workspace
+from tensaku.smt.tables import PHRASE_TABLE, REORDERING_TABLE
 from tensaku.store.files import atomic
-
-PHRASE_TABLE = "phrase-table.gz"
-REORDERING_TABLE = "reordering-table.gz"
 
 logger = logging.getLogger(__name__)
 

@@ -16,8 +16,8 @@ from tensaku.smt import ini
 from tensaku.smt.moses.dev import read_dev
 from tensaku.smt.moses.mert import Mert
 from tensaku.smt.moses.options import options
-from tensaku.smt.moses.tables import PHRASE_TABLE, REORDERING_TABLE
 from tensaku.smt.moses.workspace import open_workspace
+from tensaku.smt.tables import PHRASE_TABLE, REORDERING_TABLE
 from tensaku.store.files import atomic, read_json, write_json
 from tensaku.store.state import fingerprint, open_state
 
