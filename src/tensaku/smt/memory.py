@@ -1,6 +1,8 @@
 """How a training job divides its memory."""
 
+_FIXED_MB = 32  # the interpreter and file buffers
+
 
 def sorting_bytes(memory_mb: int) -> int:
-    """The sorter's share. The rest is for the vocabulary, file buffers and the interpreter."""
-    return memory_mb * 2**20 * 3 // 4
+    """The sorter's share. The last quarter is for the vocabulary and the lexical tables."""
+    return max(memory_mb - _FIXED_MB, 0) * 2**20 * 3 // 4

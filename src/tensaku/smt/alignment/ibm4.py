@@ -29,7 +29,7 @@ _BATCH = 1024
 def align(source: Path, target: Path, direction: Direction, out: Path, threads: int) -> None:
     """Write source-target Pharaoh links, in either direction, the same for any `threads`."""
     given, predicted = (source, target) if direction == "forward" else (target, source)
-    # Thot's threads sum their counts in any order, and the rounding would change some links.
+    # Thot's threads sum their counts in any order, and the rounding could change a link.
     with threadpool_limits(1, "openmp"):
         model = _train(given, predicted)
     with threadpool_limits(threads, "openmp"):
