@@ -6,7 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tensaku.text.edits import Edit, apply
-from tensaku.text.error_types.grammar import PARTICLE, continues, inflects, is_punctuation, spell
+from tensaku.text.error_types.grammar import (
+    PARTICLE,
+    continues,
+    inflects,
+    is_particle,
+    is_punctuation,
+    is_te,
+    spell,
+)
 from tensaku.text.morphemes import Word, analyse
 from tensaku.text.normalise import normalise, squeeze
 from tensaku.text.sentences import sentence_spans
@@ -37,12 +45,6 @@ class Change:
     old: Side
     new: Side
 
-    @property
-    def spellings(self) -> tuple[str, str]:
-        """The correction's predicate without this change, and with it."""
-        before, after = self.new.before, self.new.after
-        return before + self.old.text + after, before + self.new.text + after
-
 
 @dataclass(frozen=True)
 class _Span:
@@ -69,6 +71,11 @@ class _Sentence:
     def cuts_word(self, at: int) -> bool:
         index = bisect_right(self.ends, at)
         return index < len(self.starts) and self.starts[index] < at
+
+    def has_particle(self, at: int) -> bool:
+        """Whether the character at this offset is in a particle other than て."""
+        index = bisect_right(self.ends, at)
+        return any(is_particle(word) and not is_te(word) for word in self.words[index : index + 1])
 
     def cuts_predicate(self, at: int) -> bool:
         index = bisect_right(self.ends, at)
@@ -138,8 +145,9 @@ def _spans(edits: Sequence[Edit], length: int) -> Iterator[_Span]:
 def _widen(spans: Sequence[_Span], old: _Sentence, new: _Sentence) -> list[_Span]:
     """Grow each span until it cuts no word on either side, and join those that meet in a word."""
 
-    def cuts(at: int, new_at: int) -> bool:
-        return old.cuts_word(at) or new.cuts_word(new_at)
+    def cuts(at: int, new_at: int, outside: int) -> bool:
+        # A word of the source that runs on into a particle of the correction is a misreading.
+        return new.cuts_word(new_at) or (old.cuts_word(at) and not new.has_particle(outside))
 
     widened: list[_Span] = []
     for index, span in enumerate(spans):
@@ -147,12 +155,13 @@ def _widen(spans: Sequence[_Span], old: _Sentence, new: _Sentence) -> list[_Span
         ceiling = spans[index + 1].start if index + 1 < len(spans) else len(old.text)
         start, end, first, last = span.start, span.end, span.first, span.last
         if not _is_whole(span, old, new):
-            while start > floor and cuts(start, first):
+            while start > floor and cuts(start, first, first - 1):
                 start, first = start - 1, first - 1
-            while end < ceiling and cuts(end, last):
+            while end < ceiling and cuts(end, last, last):
                 end, last = end + 1, last + 1
         span = _Span(start, end, first, last)
-        if widened and start == floor and (cuts(start, first) or new.cuts_predicate(first)):
+        meets = widened and start == floor
+        if meets and (cuts(start, first, first - 1) or new.cuts_predicate(first)):
             span = widened.pop().join(span)
         widened.append(span)
     return widened

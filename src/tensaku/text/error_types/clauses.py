@@ -36,11 +36,11 @@ def connection(change: Change) -> str | None:
     if old == new or not _is_clause(change.new):
         return None
     touches_head = any(word in change.new.words for word in grammar.heads(change.new.predicate))
-    if touches_head and not keeps_head(change):
+    if touches_head and not change.new.text.startswith("ため") and not keeps_head(change):
         return None
     if new:
         return "connection" if _joins_clauses(change.new, new) else None
-    if old in ("が", "と", "て"):
+    if old in ("が", "と", "て", "し"):
         return "connection" if _has_pause(change.old) or _has_pause(change.new) else None
     return "connection"
 
@@ -48,14 +48,17 @@ def connection(change: Change) -> str | None:
 def _link(side: Side) -> str:
     """The word that ends the predicate and joins it to another clause, if any."""
     match = _LINK.search(spell(side.predicate))
-    if not match or grammar.is_content(side.predicate[-1]) and match[1] in "がしと":
+    if not match:
+        return ""
+    last = side.predicate[-1]
+    if grammar.is_content(last) and (inflects(last) or match[1] in "がしと"):
         return ""
     return _SAME_LINK.get(match[1], match[1])
 
 
 def _is_clause(side: Side) -> bool:
     words = [*side.predicate[:-1], *([side.previous] if side.previous else [])]
-    return any(inflects(word) or word.pos == "形状詞" for word in [*words, *side.words])
+    return any(grammar.is_ending(word) or word.pos == "形状詞" for word in [*words, *side.words])
 
 
 def _joins_clauses(side: Side, link: str) -> bool:
@@ -69,4 +72,4 @@ def _joins_clauses(side: Side, link: str) -> bool:
 
 
 def _has_pause(side: Side) -> bool:
-    return bool(side.marks) or any(map(grammar.is_punctuation, side.rest[:1]))
+    return (side.marks + spell(side.rest)).startswith(("、", ","))

@@ -34,12 +34,12 @@ class Meaning:
     polite: bool
 
 
-def meaning(endings: str, is_verb: bool) -> Meaning:
+def meaning(endings: str, is_verb: bool, potential: bool) -> Meaning:
     """`endings` is a predicate less its root. Only after a verb can だ be the past tense."""
     past = _PAST.search(endings if is_verb else endings.replace("だ", ""))
     return Meaning(
         aspects=_found(_ASPECTS, endings),
-        auxiliaries=_found(_AUXILIARIES, endings),
+        auxiliaries=_found(_AUXILIARIES, "られ " * potential + endings),
         past=bool(past),
         polite=bool(re.search("ま[すせし]|で[すし]", endings)),
     )

@@ -8,6 +8,8 @@ from tensaku.text.morphemes import Word
 
 # Known by their spelling, since the analysis of a sentence with an error cannot be trusted.
 PARTICLE = re.compile("[がをはものやか]|([にへでと]|から|まで)[はもの]?|までに|より|ほど|だけ|しか")
+KANJI = re.compile("[々\u3400-\u9fff\U00020000-\U0003ffff]")
+_TO_E_ROW = str.maketrans("うくぐすつぬぶむる", "えけげせてねべめれ")
 _SUBSIDIARIES = frozenset(["居る", "有る", "置く", "仕舞う"])
 
 
@@ -38,6 +40,17 @@ def is_adjective(word: Word) -> bool:
 
 def inflects(word: Word) -> bool:
     return word.pos in ("動詞", "形容詞", "助動詞") or word.subpos in ("形容詞的", "動詞的")
+
+
+def is_potential(word: Word) -> bool:
+    """UniDic gives 書ける the lemma of 書く, and a dictionary form of its own."""
+    ending = word.lemma[-1].translate(_TO_E_ROW) + "る"
+    return word.pos == "動詞" and word.base.endswith(ending) and not word.lemma.endswith(ending)
+
+
+def root(word: Word) -> str:
+    """The part of a word that no inflection changes."""
+    return word.base[:-1] if inflects(word) else word.surface
 
 
 def is_ending(word: Word) -> bool:

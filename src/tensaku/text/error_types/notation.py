@@ -6,14 +6,14 @@ import unicodedata
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from tensaku.text.error_types.changes import Change, Side
-from tensaku.text.error_types.grammar import PARTICLE, inflects, is_content
+from tensaku.text.error_types.grammar import KANJI, PARTICLE, inflects, is_content
 
-_KANJI = re.compile("[々\u3400-\u9fff\U00020000-\U0003ffff]")
 _KATAKANA = re.compile("[ァ-ヺ]")
 _LATIN = re.compile("[A-Za-z]+")
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 # Drops voicing marks from decomposed kana, and enlarges small kana.
 _TO_PLAIN = str.maketrans("ァィゥェォャュョ", "アイウエオヤユヨ", "\u3099\u309a")
+_TO_SHORT = str.maketrans("ワ", "ハ", "ッウーン")
 _SOUNDS_LIKE = {("わ", "は"), ("お", "を"), ("え", "へ")}
 _CONTRACTIONS = {
     "てる": "ている", "でる": "でいる", "てた": "ていた", "でた": "でいた", "てま": "ていま",
@@ -37,7 +37,7 @@ def same_reading(change: Change) -> str | None:
         return "typo"
     if not old.words or not _readings(old) & _readings(new):
         return None
-    old_kanji, new_kanji = set(_KANJI.findall(old.text)), set(_KANJI.findall(new.text))
+    old_kanji, new_kanji = set(KANJI.findall(old.text)), set(KANJI.findall(new.text))
     if old_kanji - new_kanji and new_kanji - old_kanji:
         return "typo"
     return "orthography" if old_kanji or new_kanji else None
@@ -68,7 +68,16 @@ def transliteration(change: Change) -> str | None:
 
 def voicing(change: Change) -> str | None:
     """A voicing mark or the size of a kana, which is a slip in a word of any kind."""
-    return "typo" if _plain(change.old.text) == _plain(change.new.text) else None
+    old, new = change.old.text, change.new.text
+    return "typo" if _plain(old) == _plain(new) and new not in ("て", "で") else None
+
+
+def length(change: Change) -> str | None:
+    """Long vowels, doubled consonants and ん, missing or extra: がこ for がっこう."""
+    old, new = (_plain(side.text).translate(_TO_SHORT) for side in (change.old, change.new))
+    return (
+        "typo" if len(old) > 1 and old == new and not any(map(inflects, change.new.words)) else None
+    )
 
 
 def slip(change: Change) -> str | None:
@@ -76,12 +85,12 @@ def slip(change: Change) -> str | None:
     old, new = change.old, change.new
     if not old.text or not new.text or OSA.distance(old.text, new.text) > 1:
         return None
-    if set(_KANJI.findall(old.text)) != set(_KANJI.findall(new.text)):
+    if set(KANJI.findall(old.text)) != set(KANJI.findall(new.text)):
         return None
     if len(old.words) == len(new.words) == 1 and old.words[0].known:
         one, other = old.words[0], new.words[0]
         rivals = one.pos == other.pos and one.lemma != other.lemma and one.pos != "名詞"
-        if rivals or "代名詞" in (one.pos, other.pos):
+        if rivals or (one.pos, other.pos) == ("形容詞", "名詞") or "代名詞" in (one.pos, other.pos):
             return None
     return "typo"
 
@@ -89,7 +98,7 @@ def slip(change: Change) -> str | None:
 def misreading(change: Change) -> str | None:
     """Kana that miss the reading of the correction's kanji by one: としょうかん for 図書館."""
     old, new = change.old, change.new
-    if len(old.text) < 3 or _KANJI.search(old.text) or not _KANJI.search(new.text):
+    if len(old.text) < 3 or KANJI.search(old.text) or not KANJI.search(new.text):
         return None
     close = any(OSA.distance(_katakana(old.text), reading) <= 1 for reading in _readings(new))
     return "typo" if close else None
@@ -98,7 +107,7 @@ def misreading(change: Change) -> str | None:
 def stray_kana(change: Change) -> str | None:
     old = change.old
     lone = len(old.text) == 1 and "ぁ" <= old.text <= "ー" and not change.new.text
-    is_word = PARTICLE.fullmatch(old.text) or old.text in "だねよおご"
+    is_word = PARTICLE.fullmatch(old.text) or old.text in "だねよおごん"
     return "typo" if lone and not is_word else None
 
 

@@ -1,34 +1,37 @@
 """Rules for changes to the form of a verb, an adjective or the copula."""
 
 import re
+from itertools import pairwise
 
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import OSA, Prefix
 
 from tensaku.text.error_types import grammar
 from tensaku.text.error_types.changes import Change
 from tensaku.text.error_types.endings import Meaning, meaning
-from tensaku.text.error_types.grammar import heads, inflects, is_well_formed, spell
+from tensaku.text.error_types.grammar import KANJI, heads, inflects, is_well_formed, root
 from tensaku.text.morphemes import Word
 
 _TE_OR_TA = re.compile("[いきぎしちにびみりっん]{0,2}([てでただ])(?![いくす]$)")
 _UNVOICED = str.maketrans("でだ", "てた")
 _TO_I_ROW = str.maketrans("うくぐすつぬぶむる", "いきぎしちにびみり")
+_TO_TE = str.maketrans("ただ", "てで")
+_SUBSIDIARIES = ("い", "あ", "お", "しま")
 _LINKING = frozenset(["な", "に", "の", "く", "い", "で", "だ", ""])
-_COPULAS = frozenset(["だ", "です", "でした", "ます", "んです", "のです"])
+_COPULAS = frozenset(["だ", "です", "でした", "じゃ", "では", "ます", "んです", "のです"])
 _SHORT_WORDS = frozenset(["こと", "する", "し", "あり", "ある", "いる"])
 _IRREGULAR_ROOTS = {"為る": "すしさせ", "来る": "来くきこ", "良い": "良いよ"}
 
 
 def euphony(change: Change) -> str | None:
     """The sound between a verb's root and its て or た, which stays a て or a た."""
-    old, new = change.spellings
+    old, new = _spellings(change)
     at = 0
     for word in change.new.predicate:
         if word.pos == "動詞" and word.form.startswith("連用形"):
             changes_sound = "音便" in word.form or word.base.endswith("す")
-            root = at + len(word.surface) - changes_sound
-            wrong, right = _TE_OR_TA.match(old, root), _TE_OR_TA.match(new, root)
-            if old[:root] == new[:root] and wrong and right and wrong[0] != right[0]:
+            end = at + len(word.surface) - changes_sound
+            wrong, right = _TE_OR_TA.match(old, end), _TE_OR_TA.match(new, end)
+            if old[:end] == new[:end] and wrong and right and wrong[0] != right[0]:
                 same_ending = wrong[1].translate(_UNVOICED) == right[1].translate(_UNVOICED)
                 return "euphony" if same_ending and not _is_other_word(change) else None
         at += len(word.surface)
@@ -50,18 +53,36 @@ def inflection(change: Change) -> str | None:
     """The same verb, adjective or noun with other endings: named by what the endings change."""
     if not keeps_head(change):
         return None
+    if _adds_nominaliser(change):
+        return None
+    if change.old.text.translate(_TO_TE) == change.new.text:  # 聞いたいます
+        return "conjugation"
     old, new = _meanings(change)
-    if old.aspects != new.aspects and not _ends_in_te(change):
+    if old.aspects != new.aspects and not _mends_te(change):
         return "aspect"
-    if old.auxiliaries != new.auxiliaries or _is_potential(change):
+    if old.auxiliaries != new.auxiliaries:
         return "auxiliary"
-    if old.past != new.past and not _ends_in_te(change):
+    if _mends_te(change):
+        return "conjugation"
+    if old.past != new.past:
         return "tense"
     restyled = old.polite != new.polite and _was_sound(change)
     if change.old.text + change.new.text in _COPULAS:
         final = not change.new.rest or grammar.is_punctuation(change.new.rest[0])
         return "style" if restyled and final and inflects(change.new.predicate[0]) else None
     return "style" if restyled else "conjugation"
+
+
+def stray_ending(change: Change) -> str | None:
+    """One kana wrong after the root, though the source happens to spell another word: 食ばない."""
+    old, new = change.old, change.new
+    if not old.text or not new.words or OSA.distance(old.text, new.text) > 1:
+        return None
+    word = new.words[0]
+    if not grammar.is_content(word):
+        return "conjugation" if grammar.is_ending(word) else None
+    malformed = len(old.words) > 1 or not is_well_formed(old.predicate)
+    return "conjugation" if inflects(word) and malformed and _shares_root(change, word) else None
 
 
 def keeps_head(change: Change) -> bool:
@@ -76,23 +97,35 @@ def keeps_head(change: Change) -> bool:
         return is_predicate and _shares_root(change, head) and not _is_other_word(change)
     if any(word in old.words and _is_substantial(word) for word in heads(old.predicate)):
         return False
+    if any(grammar.is_te(a) and b in heads(old.predicate) for a, b in pairwise(old.words)):
+        return False
     if not new.words:
         is_ending = old.text == "て" or not all(map(grammar.is_particle, old.words))
         return is_ending and any(map(inflects, new.predicate))
     return any(map(grammar.is_ending, new.words))
 
 
+def _spellings(change: Change) -> tuple[str, str]:
+    """The correction's predicate without this change and with it, the root spelt alike in both."""
+    old, new = change.old, change.new
+    text = old.text
+    if old.words and new.words and old.words[0].lemma == new.words[0].lemma:
+        one, other = old.words[0], new.words[0]
+        if text.startswith(root(one)) and bool(KANJI.match(text)) != bool(KANJI.match(new.text)):
+            text = root(other) + text.removeprefix(root(one))
+    return new.before + text + new.after, new.before + new.text + new.after
+
+
 def _meanings(change: Change) -> tuple[Meaning, Meaning]:
-    old, new = change.spellings
     head = change.new.predicate[0]
-    root = _root(head) if grammar.is_content(head) else ""
-    old, new = (text[Prefix.similarity(text, root) :] for text in (old, new))
-    return meaning(old, head.pos == "動詞"), meaning(new, head.pos == "動詞")
-
-
-def _root(word: Word) -> str:
-    """The part of a word that no inflection changes."""
-    return word.base[:-1] if inflects(word) else word.surface
+    stem = root(head) if grammar.is_content(head) else ""
+    old, new = (text[Prefix.similarity(text, stem) :] for text in _spellings(change))
+    old_head = change.old.words[0] if head in change.new.words and change.old.words else head
+    is_verb = head.pos == "動詞"
+    return (
+        meaning(old, is_verb, is_verb and grammar.is_potential(old_head)),
+        meaning(new, is_verb, grammar.is_potential(head)),
+    )
 
 
 def _shares_root(change: Change, head: Word) -> bool:
@@ -105,9 +138,10 @@ def _shares_root(change: Change, head: Word) -> bool:
         return old.text[:1] in _IRREGULAR_ROOTS[head.lemma]
     if head.lemma == "無い":
         return old.text.startswith("あ")
-    root = _root(head)
+    if set(KANJI.findall(old.text)) - set(change.new.text):
+        return False
     # Learners also inflect the last vowel of 食べる or きれい.
-    return Prefix.similarity(old.text, root) >= max(1, len(root) - 1)
+    return Prefix.similarity(old.text, root(head)) >= max(1, len(root(head)) - 1)
 
 
 def _is_other_word(change: Change) -> bool:
@@ -116,24 +150,15 @@ def _is_other_word(change: Change) -> bool:
     if len(old) != 1 or not new or old[0] not in change.old.words:
         return False
     one, other = old[0], new[0]
-    if one.pos != other.pos or one.lemma == other.lemma or _root(one) == _root(other):
+    if one.pos != other.pos or one.lemma == other.lemma or root(one) == root(other):
         return False
-    if one.surface == _root(other) + other.base[-1].translate(_TO_I_ROW):  # 降り: 降りる, or 降る
+    if one.surface == root(other) + other.base[-1].translate(_TO_I_ROW):  # 降り: 降りる, or 降る
         return False
-    return is_well_formed(change.old.predicate) and (_starts_in_kanji(one) or len(_root(one)) > 1)
+    return is_well_formed(change.old.predicate) and (_starts_in_kanji(one) or len(root(one)) > 1)
 
 
 def _starts_in_kanji(word: Word) -> bool:
     return not "ぁ" <= word.surface[0] <= "ー"
-
-
-def _is_potential(change: Change) -> bool:
-    """UniDic gives 書ける the lemma of 書く, and a dictionary form of its own."""
-    one, other = change.old.predicate[:1], change.new.predicate[:1]
-    return is_well_formed(change.old.predicate) and any(
-        a.pos == "動詞" and a.lemma == b.lemma and abs(len(a.base) - len(b.base)) == 1
-        for a, b in zip(one, other, strict=False)
-    )
 
 
 def _is_substantial(word: Word) -> bool:
@@ -141,9 +166,16 @@ def _is_substantial(word: Word) -> bool:
     return _starts_in_kanji(word) or len(word.surface) > 2 or word.surface in _SHORT_WORDS
 
 
-def _ends_in_te(change: Change) -> bool:
-    """A て form has no tense or aspect of its own to set against the other side's."""
-    return any(text.endswith(("て", "で")) for text in change.spellings)
+def _adds_nominaliser(change: Change) -> bool:
+    return change.new.predicate[-1].subpos == "準体助詞" and "の" not in change.old.text
+
+
+def _mends_te(change: Change) -> bool:
+    """Only the て that the next word needs or forbids, which has no tense or aspect."""
+    old, new = _spellings(change)
+    if old.endswith(("て", "で")) != new.endswith(("て", "で")):
+        return True
+    return change.new.text.endswith(("て", "で")) and change.new.after.startswith(_SUBSIDIARIES)
 
 
 def _was_sound(change: Change) -> bool:

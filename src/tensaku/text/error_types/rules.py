@@ -4,7 +4,15 @@ from collections.abc import Callable, Sequence
 
 from tensaku.text.error_types import clauses, notation, predicates
 from tensaku.text.error_types.changes import Change, Side
-from tensaku.text.error_types.grammar import PARTICLE, inflects, is_content, is_particle
+from tensaku.text.error_types.grammar import (
+    PARTICLE,
+    heads,
+    inflects,
+    is_adjective,
+    is_content,
+    is_particle,
+    is_te,
+)
 from tensaku.text.morphemes import Word
 
 _FARTHEST_MOVE = 4  # in changes
@@ -62,7 +70,7 @@ def _content(side: Side) -> set[str]:
 
 def _particle(change: Change) -> str | None:
     old, new = change.old, change.new
-    if not old.text or not new.text:
+    if not old.text or new.text in ("", "て"):
         return None
     both = all(
         PARTICLE.fullmatch(side.text) or all(map(is_particle, side.words)) for side in (old, new)
@@ -71,13 +79,14 @@ def _particle(change: Change) -> str | None:
 
 
 def _whole_words(change: Change) -> str | None:
-    """One side has all the other's words, and more."""
-    old, new = ([word.lemma for word in side.words] for side in (change.old, change.new))
-    if not change.old.text or (len(old) < len(new) and set(old) < set(new)):
+    """One side has all the other's words, and more. Endings adapt to what follows them."""
+    old, new = (
+        {word.lemma for word in side.words if word.pos != "助動詞" and not is_te(word)}
+        for side in (change.old, change.new)
+    )
+    if not change.old.text or (old and old < new):
         return "omitted-word"
-    if not change.new.text or (len(new) < len(old) and set(new) < set(old)):
-        return "redundant-word"
-    return None
+    return "redundant-word" if not change.new.text or (new and new < old) else None
 
 
 def _bare_particle(change: Change) -> str | None:
@@ -85,15 +94,21 @@ def _bare_particle(change: Change) -> str | None:
     return _whole_words(change) if not (old and new) and PARTICLE.fullmatch(old + new) else None
 
 
+def _demonstrative(change: Change) -> str | None:
+    both = all(any(map(_is_demonstrative, side.words)) for side in (change.old, change.new))
+    return "demonstrative" if both else None
+
+
 def _word_choice(change: Change) -> str | None:
-    """Named after the first word that the correction brings in."""
+    """Named after the last word that the correction brings in, since phrases end in their head."""
     old, new = change.old.words, change.new.words
-    if any(map(_is_demonstrative, old)) and any(map(_is_demonstrative, new)):
-        return "demonstrative"
     kept = {word.lemma for word in old}
-    brought = [w for w in new if is_content(w) and w.pos != "接頭辞" and w.lemma not in kept]
+    brought = [w for w in heads(new) if w.pos != "接頭辞" and w.lemma not in kept]
     if brought:
-        return _BY_PART_OF_SPEECH.get(brought[0].pos)
+        describes = is_adjective(brought[-1]) and any(map(is_adjective, old))
+        return "adjective" if describes else _BY_PART_OF_SPEECH.get(brought[-1].pos)
+    if len(old) == len(new) == 1 and old[0].lemma == new[0].lemma:
+        return "conjugation" if inflects(new[0]) else "typo"
     if any(word.pos == "動詞" for word in [*old, *new]):
         return "verb"
     if any(map(inflects, new)):
@@ -119,7 +134,10 @@ _RULES: Sequence[Callable[[Change], str | None]] = (
     _particle,
     _bare_particle,
     predicates.inflection,
+    _demonstrative,
+    predicates.stray_ending,
     notation.stray_kana,
+    notation.length,
     notation.slip,
     notation.misreading,
     _whole_words,
