@@ -1,0 +1,127 @@
+"""Everything that the page shows, gathered from a run's files."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from tensaku.corpus.example import Example
+from tensaku.metrics.analysis import analyse
+from tensaku.metrics.scoring import GleuScorer
+from tensaku.report import browser, findings
+from tensaku.report.evaluation import UNITS, Evaluation, evaluate, read_examples
+from tensaku.report.marking import mark_sentences
+from tensaku.report.plots import Plot, training_plots
+from tensaku.report.records import Counts, Model, Overlap, Training, Usage, read_record
+from tensaku.report.results import Results
+from tensaku.report.table import Table
+from tensaku.report.tables import corpora, edits, examples, gleu, run
+from tensaku.store.model import MANIFEST
+from tensaku.text.tokenise import Unit
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One test set in one unit."""
+
+    finding: findings.Finding
+    ranking: Table
+    differences: Sequence[Table]
+    m2: Table
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One test set. Error types and sentences are in the run's own unit, which comes first."""
+
+    name: str
+    units: Mapping[Unit, Scores]
+    errors: Table
+    edits: Table
+    examples: Table
+    browser: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Content:
+    warnings: Sequence[findings.Finding]
+    gleu: Table
+    tests: Sequence[Panel]
+    plots: Sequence[Plot]
+    training: Sequence[Table]
+    corpora: Sequence[Table]
+    cost: Sequence[Table]
+    signatures: Table
+    models: Table
+    config: str
+
+    def tables(self) -> Iterator[Table]:
+        yield from (self.gleu, *self.training, *self.corpora, *self.cost)
+        yield from (self.signatures, self.models)
+        for test in self.tests:
+            yield from (test.errors, test.edits, test.examples)
+            for scores in test.units.values():
+                yield from (scores.ranking, *scores.differences, scores.m2)
+
+
+def gather(results: Results) -> Content:
+    evaluations, dev = evaluate(results), read_examples(results.dev)
+    overlap = read_record(results.overlap, Overlap)
+    trainings = [(v, read_record(v.model / "training.json", Training)) for v in results.variants]
+    # Logs may have been cleared away, which is no reason to go without a report.
+    usage = [read_record(path, Usage) for path in results.usage if path.exists()]
+    return Content(
+        warnings=findings.warnings(evaluations, overlap, len(dev)),
+        gleu=gleu.overview(evaluations, [variant.name for variant in results.variants]),
+        tests=[_panel(evaluation, results.unit) for evaluation in evaluations],
+        plots=training_plots(trainings, results.unit, _unchanged_gleu(dev, results)),
+        training=_filled(run.epochs(trainings), run.iterations(trainings)),
+        corpora=_corpora(results, dev, evaluations, overlap),
+        cost=_filled(run.stages(usage), run.jobs(usage)),
+        signatures=run.signatures(evaluations),
+        models=run.models([(v, read_record(v.model / MANIFEST, Model)) for v in results.variants]),
+        config=yaml.safe_dump(dict(results.settings), allow_unicode=True, sort_keys=False),
+    )
+
+
+def _panel(evaluation: Evaluation, own_unit: Unit) -> Panel:
+    matches = {unit: evaluation.matches(unit) for unit in dict.fromkeys([own_unit, *UNITS])}
+    units = {
+        unit: Scores(
+            findings.result(evaluation.name, unit, evaluation.comparisons[unit]),
+            gleu.ranking(evaluation, unit),
+            [gleu.differences(evaluation, unit, metric) for metric in ("gleu", "f0.5")],
+            edits.m2(evaluation, unit, matches[unit]),
+        )
+        for unit in matches
+    }
+    sentences = mark_sentences(evaluation, matches[own_unit], own_unit)
+    return Panel(
+        evaluation.name,
+        units,
+        edits.errors_by_type(evaluation, own_unit, sentences),
+        edits.edits_by_type(evaluation, own_unit, sentences),
+        examples.examples(evaluation.name, sentences),
+        browser.pack(list(evaluation.outputs), sentences),
+    )
+
+
+def _corpora(
+    results: Results, dev: Sequence[Example], evaluations: Sequence[Evaluation], overlap: Overlap
+) -> list[Table]:
+    sets = [corpora.Corpus("Dev set", "tuning", analyse(dev, results.dictionary), overlap.dev)]
+    for test in evaluations:
+        analysis = analyse(test.examples, results.dictionary)
+        sets.append(corpora.Corpus(test.name, "testing", analysis, overlap.tests.get(test.name, 0)))
+    counts = {title: read_record(path, Counts) for title, path in results.counts.items()}
+    return _filled(corpora.sizes(sets), corpora.annotators(sets), corpora.filters(counts))
+
+
+def _unchanged_gleu(dev: Sequence[Example], results: Results) -> float:
+    sources, references = [one.source for one in dev], [one.corrections for one in dev]
+    return GleuScorer(sources, references, results.unit, results.dictionary)(sources)
+
+
+def _filled(*tables: Table) -> list[Table]:
+    return [table for table in tables if table.rows]

@@ -1,0 +1,106 @@
+"""What the page says in words: the result, and what a reader should be warned of."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tensaku.metrics.comparison import SOURCE, Comparison
+from tensaku.report.evaluation import Evaluation
+from tensaku.report.records import Overlap
+from tensaku.report.table import show_p
+
+LEVEL = 0.05  # a difference with a smaller p is called real
+
+
+@dataclass(frozen=True)
+class Finding:
+    headline: str
+    detail: str
+
+
+def ranked(comparison: Comparison, metric: str = "gleu") -> list[str]:
+    """Best first. The unchanged text wins a tie."""
+    return sorted(comparison.scores, key=lambda name: -comparison.scores[name][metric])
+
+
+def is_real(comparison: Comparison, a: str, b: str, metric: str = "gleu") -> bool:
+    return comparison.p_value(a, b, metric) < LEVEL
+
+
+def result(test: str, unit: str, comparison: Comparison) -> Finding:
+    systems = [name for name in ranked(comparison) if name != SOURCE]
+    baseline = comparison.scores[SOURCE].gleu
+    if not systems:
+        detail = f"The unchanged text has a {unit} GLEU of {baseline:.1f}."
+        return Finding(f"No system has corrected {test}", detail)
+    best, gleu = systems[0], comparison.scores[systems[0]].gleu
+    p = show_p(comparison.p_value(best, SOURCE, "gleu"))
+    verdict = f"{'is real' if is_real(comparison, best, SOURCE) else 'may be chance'} ({p})"
+    if gleu <= baseline:
+        detail = f"The unchanged text has a {unit} GLEU of {baseline:.1f}, "
+        detail += f"and {best} has {gleu:.1f}."
+        detail += f" The loss {verdict}." if gleu < baseline else ""
+        return Finding(f"No system scores above the unchanged text on {test}", detail)
+    leaders = [name for name in systems if comparison.scores[name].gleu == gleu]
+    sentences = [
+        f"{unit.capitalize()} GLEU rises from {baseline:.1f} for the unchanged text to {gleu:.1f}, "
+        f"and the gain {verdict}.",
+        *_leads(comparison, best, systems[len(leaders) :]),
+        *_other_winner(comparison, best),
+    ]
+    return Finding(f"{_claim(leaders, len(systems))} on {test}", " ".join(sentences))
+
+
+def warnings(evaluations: Sequence[Evaluation], overlap: Overlap, dev_size: int) -> list[Finding]:
+    return [*_idle_systems(evaluations), *_leaks(evaluations, overlap, dev_size)]
+
+
+def _claim(leaders: Sequence[str], systems: int) -> str:
+    if systems == 1:
+        return f"{leaders[0]} scores above the unchanged text"
+    if len(leaders) == 1:
+        return f"{leaders[0]} has the highest GLEU"
+    who = _listed(leaders) if len(leaders) == 2 else f"{len(leaders)} systems"
+    return f"{who} share the highest GLEU"
+
+
+def _leads(comparison: Comparison, best: str, others: Sequence[str]) -> Iterator[str]:
+    close = [name for name in others if not is_real(comparison, best, name)]
+    behind = [name for name in others if name not in close]
+    if close:
+        yield f"The lead over {_listed(close)} may be chance."
+    if behind:
+        who = _listed(behind) if len(behind) < 3 else f"each of the other {len(behind)} systems"
+        yield f"The lead over {who} is real."
+
+
+def _other_winner(comparison: Comparison, best: str) -> Iterator[str]:
+    first = ranked(comparison, "f0.5")[0]
+    theirs, ours = comparison.scores[first].f05, comparison.scores[best].f05
+    if theirs > ours and first != SOURCE:
+        yield f"By F0.5, {first} comes first, with {theirs:.1f} against {ours:.1f}."
+
+
+def _idle_systems(evaluations: Sequence[Evaluation]) -> Iterator[Finding]:
+    for evaluation in evaluations:
+        if idle := [name for name in evaluation.outputs if not evaluation.changed[name]]:
+            yield Finding(
+                f"{_listed(idle)} changed no sentence of {evaluation.name}.",
+                "Such a system has the scores of the unchanged text, and its precision of 100 "
+                "counts no edit. It may need more data or more training.",
+            )
+
+
+def _leaks(evaluations: Sequence[Evaluation], overlap: Overlap, dev_size: int) -> Iterator[Finding]:
+    counts = [("the dev set", overlap.dev, dev_size)] + [
+        (test.name, overlap.tests.get(test.name, 0), len(test.examples)) for test in evaluations
+    ]
+    if leaks := [f"{count:,} of {size:,} in {name}" for name, count, size in counts if count]:
+        yield Finding(
+            f"Some sentences also stand in the training data: {_listed(leaks)}.",
+            "Scores on them may be too high. To remove them from training, "
+            "list those corpora in the setting `hold_out`, under `data`.",
+        )
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

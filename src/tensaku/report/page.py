@@ -1,0 +1,88 @@
+"""report.html, and each of its tables as files."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Callable
+from importlib import resources
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+from markupsafe import Markup, escape
+
+from tensaku.metrics.comparison import RESAMPLES
+from tensaku.report.content import Content, gather
+from tensaku.report.findings import LEVEL
+from tensaku.report.latex import to_latex
+from tensaku.report.results import Results
+from tensaku.report.table import Table, show_p
+from tensaku.report.tsv import to_tsv
+from tensaku.store.files import atomic, write_lines
+from tensaku.text.error_types import TYPES
+from tensaku.version import __version__
+
+
+class Format(NamedTuple):
+    name: str
+    write: Callable[[Table], str]
+
+
+_FORMATS = {"tsv": Format("TSV", to_tsv), "tex": Format("LaTeX", to_latex)}
+_JAPANESE = re.compile("[\u3000-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]+")
+
+
+def write_report(results: Results, out: Path, tables: Path) -> None:
+    """Write the page to `out`, and replace the folder `tables` with one that holds its tables."""
+    content = gather(results)
+    with atomic(tables) as partial:
+        partial.mkdir()
+        for table in content.tables():
+            for suffix, kind in _FORMATS.items():
+                (partial / f"{table.name}.{suffix}").write_bytes(kind.write(table).encode())
+    write_lines(out, [_render(content)])
+
+
+def _render(content: Content) -> str:
+    template = _environment().get_template("page.html")
+    return template.render(
+        content=content,
+        data={
+            "types": {name: kind.label for name, kind in TYPES.items()},
+            "tests": {test.name: test.browser for test in content.tests},
+        },
+        style=_static("page.css", "tables.css", "browser.css"),
+        script=_static("filter.js", "sentence.js", "page.js"),
+    )
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("tensaku.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.globals.update(
+        formats=_FORMATS, types=TYPES, level=LEVEL, resamples=RESAMPLES, version=__version__
+    )
+    environment.filters.update(
+        base64=lambda text: base64.b64encode(text.encode()).decode(),
+        sha256=lambda text: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode(),
+        code=lambda text: _wrapped(re.compile("`(.+?)`"), r"<code>\1</code>", text),
+        # Without the language, a browser may draw kanji in their Chinese forms.
+        japanese=lambda text: _wrapped(_JAPANESE, r'<span lang="ja">\g<0></span>', text),
+        p=show_p,
+    )
+    return environment
+
+
+def _wrapped(pattern: re.Pattern[str], markup: str, text: str) -> Markup:
+    return Markup(pattern.sub(markup, str(escape(text))))
+
+
+def _static(*names: str) -> str:
+    folder = resources.files("tensaku.report") / "static"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)

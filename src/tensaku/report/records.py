@@ -1,0 +1,71 @@
+"""The JSON files that jobs leave, as far as the report reads them."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from tensaku.errors import input_error
+
+_Record = TypeVar("_Record", bound=BaseModel)
+
+
+class Counts(BaseModel):
+    read: int
+    added: int = 0
+    dropped: dict[str, int]
+    kept: int
+    damaged_lines: int = 0
+
+
+class Overlap(BaseModel):
+    """How many sentences also stand in the training data."""
+
+    dev: int
+    tests: dict[str, int]
+
+
+class Usage(BaseModel):
+    rule: str
+    wildcards: dict[str, str]
+    seconds: float
+    cpu_seconds: float
+    memory_mb: float
+
+
+class Model(BaseModel):
+    engine: str
+    seed: int | None = None
+    versions: dict[str, str] = {}
+
+
+class Epoch(BaseModel):
+    epoch: int
+    gleu: float | None = None
+    train_loss: float | None = None
+    dev_loss: float | None = None
+    seconds: float | None = None
+
+
+class Iteration(BaseModel):
+    iteration: int
+    bleu: float
+
+
+class Training(BaseModel):
+    """A neural model has epochs, and a phrase-based one has iterations of MERT."""
+
+    epochs: list[Epoch] = []
+    iterations: list[Iteration] = []
+    chosen: int | None = None
+
+
+def read_record(path: Path, kind: type[_Record]) -> _Record:
+    try:
+        return kind.model_validate_json(path.read_bytes())
+    except OSError as error:
+        raise input_error(path, None, error.strerror or "cannot be read") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))
+        raise input_error(path, None, f"damaged ({cause}); delete it and run again") from None

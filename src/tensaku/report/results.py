@@ -1,0 +1,34 @@
+"""Where the files of a finished run are. The workflow fills these in; the report only reads."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One trained system."""
+
+    system: str
+    tokenization: str
+    model: Path  # holds model.json and training.json
+    outputs: Mapping[str, Path]  # by test set, of which it may lack some
+
+    @property
+    def name(self) -> str:
+        return f"{self.system.upper()} {self.tokenization}"
+
+
+@dataclass(frozen=True)
+class Results:
+    settings: Mapping[str, Any]  # the whole config, as JSON
+    seed: int
+    unit: Literal["word", "char"]
+    dictionary: str
+    dev: Path  # this and the tests are read by corpus.prepare.load_examples
+    tests: Mapping[str, Path]
+    variants: Sequence[Variant]
+    counts: Mapping[str, Path]  # by title: records.Counts
+    overlap: Path  # records.Overlap
+    usage: Sequence[Path]  # records.Usage, one a job

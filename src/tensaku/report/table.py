@@ -1,0 +1,67 @@
+"""A table, described once for the page, for TSV and for LaTeX."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from tensaku.report.axis import Axis
+
+Value = str | float | None
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: Value
+    interval: tuple[float, float] | None = None
+    p: float | None = None
+    out_of: int | None = None
+    strong: bool = False
+    tone: str = ""  # classes for the page's style sheet
+    sentences: Mapping[str, str] | None = None  # the browser's filters that show what it counts
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    digits: int | None = None  # decimals; None for text
+    group: str = ""  # a heading shared with its neighbours
+    signed: bool = False
+    japanese: bool = False
+    axis: Axis | None = None  # the page draws the values along it
+    baseline: float | None = None  # a line through that drawing
+
+    def show(self, value: Value) -> str:
+        if value is None:
+            return "–"
+        if isinstance(value, str):
+            return value
+        return f"{value:{'+' if self.signed else ''}z,.{self.digits}f}".replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # of its files
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+    paper: str = ""  # its counterpart in Koyama et al. (2020)
+    grouped: bool = False  # the first column names runs of rows
+
+    @property
+    def column_groups(self) -> list[tuple[str, int]]:
+        """Each shared heading and its width in columns; nothing if there is none."""
+        groups = [column.group for column in self.columns]
+        return [(name, len(list(run))) for name, run in groupby(groups)] if any(groups) else []
+
+    def row_groups(self) -> Iterator[list[Sequence[Cell]]]:
+        for _, rows in groupby(self.rows, key=lambda row: self.grouped and row[0].value):
+            yield list(rows)
+
+
+def cells(*values: Value | Cell) -> list[Cell]:
+    return [value if isinstance(value, Cell) else Cell(value) for value in values]
+
+
+def show_p(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"

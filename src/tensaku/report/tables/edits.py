@@ -1,0 +1,124 @@
+"""Counts of edits: by system, by error type and by operation."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from tensaku.metrics.outcomes import MatchedEdits
+from tensaku.report.evaluation import Evaluation
+from tensaku.report.marking import Mark, Outcome, Sentence
+from tensaku.report.table import Cell, Column, Table, cells
+from tensaku.report.tables.gleu import estimate
+from tensaku.report.tables.systems import UNIT_NOUNS, system_cell, system_column
+from tensaku.text.error_types import TYPES, TypedEdit
+from tensaku.text.tokenise import Unit
+
+_OPERATIONS = ("insertion", "deletion", "substitution")
+_TOTAL = "total"
+_ROWS = {
+    **{name: (kind.category, kind.label) for name, kind in TYPES.items()},
+    **{name: ("By operation", name.capitalize()) for name in _OPERATIONS},
+    _TOTAL: ("All", "Total"),
+}
+_Tally = Counter[tuple[str, Outcome | None]]  # by a key of _ROWS, and outcome
+
+
+def m2(evaluation: Evaluation, unit: Unit, matches: Mapping[str, Sequence[MatchedEdits]]) -> Table:
+    comparison = evaluation.comparisons[unit]
+    columns = [
+        Column("System"),
+        *(Column(title, 0) for title in ("TP", "FP", "FN")),
+        *(Column(title, 1) for title in ("Precision", "Recall", "F0.5")),
+        *(Column(name.capitalize(), 0, group="Edits made") for name in _OPERATIONS),
+    ]
+    rows = [
+        cells(
+            system_cell(name),
+            *(comparison.scores[name][count] for count in ("tp", "fp", "fn")),
+            *(
+                replace(estimate(comparison, name, m), strong=False)
+                for m in ("precision", "recall")
+            ),
+            estimate(comparison, name, "f0.5"),
+            *_operations(matches[name]),
+        )
+        for name in evaluation.outputs
+    ]
+    return Table(
+        f"m2.{evaluation.name}.{unit}",
+        f"Precision and recall of edits on {evaluation.name}, in {UNIT_NOUNS[unit]}",
+        columns,
+        rows,
+        "TP: right edits. FP: edits not in the reference. FN: errors missed. Counted by M2, with "
+        "95% bootstrap intervals. A system that makes no edit has a precision of 100.",
+        paper="Table 8",
+    )
+
+
+def errors_by_type(evaluation: Evaluation, unit: Unit, sentences: Sequence[Sentence]) -> Table:
+    errors = _tally(mark for sentence in sentences for mark in sentence.errors)
+    total = errors[_TOTAL, "fn"]
+    rows = [
+        cells(*_ROWS[key], errors[key, "fn"], 100 * errors[key, "fn"] / (total or 1), *shares)
+        for key, shares in _shares(evaluation, sentences, "fn").items()
+        if key == _TOTAL or errors[key, "fn"] or any(cell.out_of for cell in shares)
+    ]
+    return Table(
+        f"error-types.{evaluation.name}",
+        f"Errors in {evaluation.name}, and how many each system corrected",
+        _columns(evaluation, Column("Errors", 0), Column("%", 1)),
+        rows,
+        f"Types are automatic, on edits of {UNIT_NOUNS[unit]}. Errors counts the edits of each "
+        "sentence's reference that has fewest. A system's total counts those of the references "
+        "chosen for it, so it can be larger.",
+        paper="Table 4",
+        grouped=True,
+    )
+
+
+def edits_by_type(evaluation: Evaluation, unit: Unit, sentences: Sequence[Sentence]) -> Table:
+    rows = [
+        cells(*_ROWS[key], *shares)
+        for key, shares in _shares(evaluation, sentences, "fp").items()
+        if key == _TOTAL or any(cell.out_of for cell in shares)
+    ]
+    return Table(
+        f"edit-types.{evaluation.name}",
+        f"Edits that each system made to {evaluation.name}, and how many were right",
+        _columns(evaluation),
+        rows,
+        f"Types are automatic, on edits of {UNIT_NOUNS[unit]}.",
+        grouped=True,
+    )
+
+
+def _columns(evaluation: Evaluation, *middle: Column) -> list[Column]:
+    systems = [system_column(name, 0) for name in evaluation.outputs]
+    return [Column("Category"), Column("Type"), *middle, *systems]
+
+
+def _operations(matches: Sequence[MatchedEdits]) -> list[int]:
+    made = (edit for matched in matches for edit in matched.tp + matched.fp)
+    counts = Counter[str](TypedEdit(e.start, e.end, e.text, "").operation for e in made)
+    return [counts[name] for name in _OPERATIONS]
+
+
+def _tally(marks: Iterable[Mark]) -> _Tally:
+    return Counter((key, m.outcome) for m in marks for key in (m.type, m.operation, _TOTAL))
+
+
+def _shares(
+    evaluation: Evaluation, sentences: Sequence[Sentence], failure: Outcome
+) -> dict[str, list[Cell]]:
+    """For each row, every system's right edits out of those and its failures of one kind."""
+    tallies = {
+        name: _tally(mark for sentence in sentences for mark in sentence.outputs[name].marks)
+        for name in evaluation.outputs
+    }
+    return {key: [_share(*item, key, failure) for item in tallies.items()] for key in _ROWS}
+
+
+def _share(system: str, tally: _Tally, key: str, failure: Outcome) -> Cell:
+    right, whole = tally[key, "tp"], tally[key, "tp"] + tally[key, failure]
+    filters = {"system": system, "type": key} if whole and key in TYPES else None
+    return Cell(right, out_of=whole, sentences=filters)

@@ -1,0 +1,43 @@
+"""A few sentences on which the systems differ, for a paper or a talk."""
+
+from collections.abc import Sequence
+
+from tensaku.report.marking import Marked, Sentence
+from tensaku.report.table import Column, Table, cells
+
+_EXAMPLES = 3
+
+
+def examples(test: str, sentences: Sequence[Sentence]) -> Table:
+    chosen = sorted(range(len(sentences)), key=lambda i: _interest(sentences[i]), reverse=True)
+    rows = [
+        cells(index + 1, label, text)
+        for index in sorted(chosen[:_EXAMPLES])
+        for label, text in _lines(sentences[index])
+    ]
+    return Table(
+        f"examples.{test}",
+        f"Examples of output on {test}",
+        [Column("Line", 0), Column("Text"), Column("Sentence", japanese=True)],
+        rows,
+        "Chosen by rule: sentences that a system corrected fully, with the most different outputs.",
+        paper="Table 7",
+        grouped=True,
+    )
+
+
+def _interest(sentence: Sentence) -> tuple[bool, int]:
+    outputs = sentence.outputs.values()
+    return any(map(_is_solved, outputs)), len({output.text for output in outputs})
+
+
+def _is_solved(output: Marked) -> bool:
+    return {mark.outcome for mark in output.marks} == {"tp"}
+
+
+def _lines(sentence: Sentence) -> list[tuple[str, str]]:
+    return [
+        ("Source", sentence.source),
+        *(("Reference", reference.text) for reference in sentence.references),
+        *((name, output.text) for name, output in sentence.outputs.items()),
+    ]
