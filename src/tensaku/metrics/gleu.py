@@ -48,7 +48,11 @@ class GleuStatistics:
 
 
 def from_totals(totals: Integers | Floats) -> Floats:  # (..., 10) -> (...)
-    """The score of summed statistics: 0 if any of them is."""
+    """The score of summed statistics: 0 if there is no text, or an order has no reward left."""
+    # Sentences too short for an order get none of it wrong. The official script scores them 0.
+    absent = np.repeat(totals[..., 1::2] == 0, 2, axis=-1)
+    absent[..., :2] = False
+    totals = np.where(absent, 1, totals)
     defined = (totals > 0).all(axis=-1)
     totals = np.where(defined[..., None], totals, 1)
     log_precision = np.log(totals[..., 2::2] / totals[..., 3::2]).mean(axis=-1)

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Literal, get_args
 
-from tensaku.errors import TensakuError
+from tensaku.metrics.arguments import ArgumentError
 from tensaku.text.dictionary import identify
 from tensaku.text.edits import Edit
 from tensaku.text.normalise import BLANKS, clusters
@@ -22,7 +22,7 @@ Span = tuple[int, int]
 def splitter(unit: ScoringUnit, dictionary: str) -> Callable[[str], list[str]]:
     """From a sentence as typed to its tokens. Only `space` leaves them unnormalised."""
     if unit not in get_args(ScoringUnit):
-        raise TensakuError(f"unit {unit!r} is not one of word, char and space")
+        raise ArgumentError(f"unit {unit!r} is not one of word, char and space")
     return str.split if unit == "space" else Tokeniser(unit, dictionary).tokens
 
 
