@@ -26,6 +26,7 @@ class Discounts {
     std::array<double, 4> estimated{};
     for (int count = 1; count <= 3; ++count) {
       estimated[count] = count - (count + 1) * y * n[count + 1] / n[count];
+      // lmplz accepts 0, which can leave no probability for the words that a context has not seen.
       if (estimated[count] <= 0) return;
     }
     amounts_ = estimated;

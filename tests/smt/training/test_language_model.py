@@ -74,6 +74,13 @@ def test_repeated_text_gets_fallback_discounts_and_a_warning(write, caplog):
     assert found == pytest.approx([unigram, bigram, trigram])
 
 
+def test_a_discount_of_0_leaves_no_word_impossible(write):
+    # Eight bigrams occur once, two twice and two three times, so D2 = 2 - 3 * 8 / 12.
+    folder = write(text="aaabbcdef")
+    _, backoff = entries(estimate(folder / "text", folder / "lm.gz", order=2))["b"]
+    assert 10**backoff == pytest.approx(1 / 2)
+
+
 def test_threads_and_memory_do_not_change_a_byte(noisy, tmp_path):
     text = noisy(15_000) / "target"
     # The least memory, 64 KB, makes more runs than can be merged at once.

@@ -36,35 +36,35 @@ def align(source: Path, target: Path, direction: Direction, out: Path, threads: 
         write_lines(out, _best_alignments(model, given, predicted, direction))
 
 
-def _pairs(given: Path, predicted: Path) -> Iterator[tuple[list[str], ...]]:
+def _pairs(given: Path, predicted: Path) -> Iterator[tuple[list[str], list[str]]]:
     for number, pair in enumerate(token_pairs(given, predicted), 1):
         for path, side in zip((given, predicted), pair, strict=True):
             if len(side) > MAX_TOKENS:
                 cause = f"{len(side)} tokens; Model 4 aligns at most {MAX_TOKENS}"
                 raise input_error(path, number, cause)
         # The mark keeps tokens apart from Thot's own words, such as UNKNOWN_WORD.
-        yield tuple([f"_{token}" for token in side] for side in pair)
+        yield [f"_{token}" for token in pair[0]], [f"_{token}" for token in pair[1]]
 
 
 def _train(given: Path, predicted: Path) -> AlignmentModel:
-    model = Ibm1AlignmentModel()
+    model1 = Ibm1AlignmentModel()
     for pair in _pairs(given, predicted):
-        model.add_sentence_pair(*pair)
-    if not model.num_sentence_pairs:
+        model1.add_sentence_pair(*pair)
+    if not model1.num_sentence_pairs:
         raise input_error(given, None, "no sentences to align")
-    model = HmmAlignmentModel(_iterate(model, "Model 1", 5))
-    model = Ibm3AlignmentModel(_iterate(model, "HMM", 5))
-    model = Ibm4AlignmentModel(_iterate(model, "Model 3", 3))
-    return _iterate(model, "Model 4", 3)
+    _iterate(model1, "Model 1", 5)
+    _iterate(hmm := HmmAlignmentModel(model1), "HMM", 5)
+    _iterate(model3 := Ibm3AlignmentModel(hmm), "Model 3", 3)
+    _iterate(model4 := Ibm4AlignmentModel(model3), "Model 4", 3)
+    return model4
 
 
-def _iterate(model: AlignmentModel, name: str, iterations: int) -> AlignmentModel:
+def _iterate(model: AlignmentModel, name: str, iterations: int) -> None:
     model.start_training()
     for iteration in range(1, iterations + 1):
         logger.info("%s, iteration %d of %d", name, iteration, iterations)
         model.train()
     model.end_training()
-    return model
 
 
 def _best_alignments(
@@ -72,7 +72,8 @@ def _best_alignments(
 ) -> Iterator[str]:
     pairs = _pairs(given, predicted)
     while batch := list(islice(pairs, _BATCH)):
-        for _, matrix in model.get_best_alignments(*zip(*batch, strict=True)):
+        given_sides, predicted_sides = zip(*batch, strict=True)
+        for _, matrix in model.get_best_alignments(given_sides, predicted_sides):
             rows, columns = (positions.tolist() for positions in matrix.to_numpy().nonzero())
             sides = (rows, columns) if direction == "forward" else (columns, rows)
             yield format_links(zip(*sides, strict=True))
