@@ -23,3 +23,10 @@ foreach(binding ${bindings})
   endif()
   install(TARGETS ${name} LIBRARY DESTINATION tensaku/_native)
 endforeach()
+
+# The wheel carries the workflow. An editable install uses the checkout's.
+if(NOT SKBUILD_STATE STREQUAL "editable")
+  install(FILES Snakefile DESTINATION tensaku/_workflow)
+  install(DIRECTORY config demo envs moses_config profiles scripts workflow
+          DESTINATION tensaku/_workflow USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+endif()

@@ -15,3 +15,14 @@ def reference_data():
     if not folder:
         pytest.skip("TENSAKU_REFERENCE_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def four_gpus(tmp_path):
+    """An environment whose nvidia-smi lists four GPUs. Nothing can compute on them."""
+    program = tmp_path / "gpu-bin" / "nvidia-smi"
+    program.parent.mkdir()
+    listing = (f"echo 'GPU {n}: Test (UUID: GPU-{tmp_path.name}-{n})'" for n in range(4))
+    program.write_text("\n".join(["#!/bin/sh", *listing, ""]))
+    program.chmod(0o755)
+    return {"PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}

@@ -1,1 +1,35 @@
-"""Japanese grammatical error correction."""
+"""Japanese grammatical error correction.
+
+The names in `__all__` are the whole public Python interface. The modules under them may change.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from tensaku.errors import TensakuError
+from tensaku.resources import snakefile
+from tensaku.version import __version__
+
+if TYPE_CHECKING:
+    from tensaku.correction.corrector import Correction, Corrector, Edit, load
+    from tensaku.metrics.scoring import Score, score
+
+__all__ = [
+    "Correction",
+    "Corrector",
+    "Edit",
+    "Score",
+    "TensakuError",
+    "__version__",
+    "load",
+    "score",
+    "snakefile",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that the command starts at once and tensaku.nmt needs only torch and numpy.
+    if name not in __all__:
+        raise AttributeError(f"module 'tensaku' has no attribute {name!r}")
+    module = "metrics.scoring" if name in ("Score", "score") else "correction.corrector"
+    return getattr(importlib.import_module(f"tensaku.{module}"), name)

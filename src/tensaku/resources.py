@@ -8,3 +8,8 @@ def workflow_root() -> Path:
     package = Path(__file__).resolve().parent
     packaged = package / "_workflow"
     return packaged if (packaged / "Snakefile").exists() else package.parents[1]
+
+
+def snakefile() -> str:
+    """The workflow's Snakefile, for a `module` of another."""
+    return str(workflow_root() / "Snakefile")

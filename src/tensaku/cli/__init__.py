@@ -1,27 +1,48 @@
 """The `tensaku` command. Each command imports its library when it runs, so --help is quick."""
 
-import importlib
 import logging
 import os
 import sys
 
 import typer
 
+from tensaku.cli.checkpoints import export_fairseq, import_fairseq
+from tensaku.cli.correct import correct
+from tensaku.cli.init import init
+from tensaku.cli.m2 import m2
+from tensaku.cli.pairs import pairs
+from tensaku.cli.run import PASS_THROUGH, run
+from tensaku.cli.score import score
 from tensaku.errors import TensakuError
+from tensaku.version import __version__
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(init)
+app.command(context_settings=PASS_THROUGH)(run)
+for command in (correct, score, pairs, m2, import_fairseq, export_fairseq):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tensaku {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Print the version."
+    ),
+) -> None:
+    """Japanese grammatical error correction: train, compare and apply correctors."""
 
 
 def main() -> None:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="Japanese grammatical error correction.")(lambda: None)
-    for module, name in [("pairs", "pairs"), ("score", "score"), ("correct", "correct")]:
-        try:
-            app.command()(getattr(importlib.import_module(f"tensaku.cli.{module}"), name))
-        except ModuleNotFoundError:
-            continue
     logging.basicConfig(format="tensaku: %(message)s")
     try:
         app()
-    except TensakuError as error:
-        sys.exit(f"tensaku: {error}")
     except BrokenPipeError:
-        os._exit(141)
+        os._exit(141)  # as a shell reports it; an ordinary exit would flush and fail again
+    except (TensakuError, OSError) as error:
+        sys.exit(f"tensaku: {error}")

@@ -34,6 +34,7 @@ class Manifest:
     dictionary: DictionaryId | None  # None where neither side is words
     settings: dict[str, Any]  # the system's section of the config
     seed: int | None = None
+    experiment: dict[str, Any] = field(default_factory=dict)  # other keys that shaped it
     data: dict[str, str] = field(default_factory=dict)  # SHA-256 of each text it was made from
     versions: dict[str, str] = field(default_factory=dict)
 

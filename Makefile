@@ -1,0 +1,50 @@
+PYTHON ?= python3
+CORES ?= all
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+NATIVE := CMakeLists.txt $(wildcard native/*/*)
+
+.PHONY: demo test test-slow lint schema fairseq
+
+demo: .venv/.installed
+	.venv/bin/tensaku run --cores $(CORES) --quiet rules host
+	@cut -f 1,2,5-10 results/scores.tsv
+	@echo "Open results/report.html, or try:"
+	@echo "  echo '私は学校を行きます。' | .venv/bin/tensaku correct results/smt/char-char/model --diff"
+
+test: .venv/.tools
+	.venv/bin/pytest -n 2 --dist loadgroup -m "not slow"
+
+# Whole runs of the workflow, and comparisons with whichever outside programs are installed.
+test-slow: .venv/.tools
+	.venv/bin/pytest -n 2 --dist loadgroup -m slow
+
+lint: .venv/.tools
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/snakefmt --check Snakefile workflow
+
+schema: .venv/.installed
+	.venv/bin/python -m tensaku.settings.schema > workflow/schemas/config.schema.json
+
+# `make fairseq FAIRSEQ=fairseq-cuda` for a GPU.
+FAIRSEQ ?= fairseq
+CONDA ?= $(notdir $(shell command -v micromamba || command -v mamba || echo conda))
+fairseq:
+	$(CONDA) env create --yes --quiet --prefix "$(CURDIR)/.envs/fairseq" --file envs/$(FAIRSEQ).yaml
+	@echo 'Now run: export PATH="$$PATH:$(CURDIR)/.envs/fairseq/bin"'
+
+.venv/.torch:
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet torch==2.13.0
+	touch $@
+
+.venv/.installed: .venv/.torch pyproject.toml $(NATIVE)
+	.venv/bin/pip install --quiet --editable ".[cluster]"
+	touch $@
+
+.venv/.tools: .venv/.torch pyproject.toml $(NATIVE)
+	.venv/bin/pip install --quiet --editable ".[cluster,test,lint]"
+	touch .venv/.installed $@

@@ -1,0 +1,23 @@
+# From learner corpora to trained correctors and their comparison. See docs/config.md.
+
+
+include: "workflow/rules/setup.smk"
+include: "workflow/rules/inputs.smk"
+include: "workflow/rules/corpus.smk"
+include: "workflow/rules/tokens.smk"
+include: "workflow/rules/nmt.smk"
+include: "workflow/rules/alignment.smk"
+include: "workflow/rules/language_model.smk"
+include: "workflow/rules/smt.smk"
+include: "workflow/rules/moses.smk"
+include: "workflow/rules/evaluation.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        MODELS,
+        CORRECTIONS,
+        rules.scores.output,
+        rules.report.output,
+    localrule: True

@@ -1,0 +1,9 @@
+# What runs when no config is given: six small systems on the bundled corpus, on a CPU.
+data:
+  train: demo/train.tsv
+  dev: demo/dev.tsv
+  test: {demo: demo/test.tsv}
+  monolingual: demo/monolingual.txt
+nmt: {size: small, max_epochs: 8}
+smt:
+  mert: {iterations: 5}

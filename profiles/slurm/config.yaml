@@ -1,0 +1,18 @@
+# Needs snakemake-executor-plugin-slurm, which the `cluster` extra installs.
+executor: slurm
+
+# Your cluster's names go here, and nowhere else. Without them SLURM's defaults apply.
+# default-resources:
+#   slurm_account: my-group
+#   slurm_partition: cpu
+# set-resources:
+#   nmt_train: {slurm_partition: gpu}
+#   correct: {slurm_partition: gpu}
+
+jobs: 50
+local-cores: 2                 # for the small steps, which run where you start the workflow
+retries: 3                     # a job that hits its time limit goes on from its saved state
+keep-going: true
+rerun-incomplete: true
+latency-wait: 60
+slurm-status-command: squeue   # works without an accounting database

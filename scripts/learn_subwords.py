@@ -1,0 +1,7 @@
+from tensaku.nmt.subwords import learn
+from tensaku.pipeline.job import start_job
+from tensaku.settings.nmt import SubwordSettings
+
+with start_job(globals()) as job:
+    settings = SubwordSettings(model=job.wildcards.model, size=int(job.wildcards.size))
+    learn(job.input.corrections, settings, job.output.subwords)

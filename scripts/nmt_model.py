@@ -1,0 +1,7 @@
+from tensaku.nmt.package import package
+from tensaku.pipeline.job import start_job
+from tensaku.pipeline.manifest import describe_model
+
+with start_job(globals()) as job:
+    manifest = describe_model(job.experiment, "nmt", job.wildcards.tokenization, job.input.data)
+    package(job.input.prepared, job.input.trained, manifest, job.output.model)

@@ -1,0 +1,7 @@
+from tensaku.corpus.prepare import prepare_training
+from tensaku.pipeline.job import start_job
+
+with start_job(globals()) as job:
+    data, out = job.experiment.data, job.output
+    filters = job.experiment.filters
+    prepare_training(data.train, data.hold_out, filters, out.source, out.target, out.counts)

@@ -1,0 +1,15 @@
+from tensaku.pipeline.job import start_job
+from tensaku.smt.tuning import tune
+
+with start_job(globals()) as job:
+    tune(
+        job.input.tables,
+        job.input.language_model,
+        job.input.dev_source,
+        job.input.dev_references,
+        job.smt,
+        job.experiment.seed,
+        job.output.training.with_name("state"),
+        job.output.training,
+        job.threads,
+    )

@@ -1,0 +1,73 @@
+"""`tensaku correct`: apply a model to text."""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tensaku.cli.batches import ready_batches
+from tensaku.cli.options import EncodingOption
+
+if TYPE_CHECKING:
+    from tensaku.text.edits import Edit
+
+_BATCH = 512
+
+
+def correct(
+    model: Annotated[Path, typer.Argument(help="A model folder: results/smt/char-char/model.")],
+    file: Annotated[
+        Path | None, typer.Argument(help="Text to correct. By default standard input.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print each line's edits, with offsets and types.")
+    ] = False,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Show the edits in the line, in colour on a terminal.")
+    ] = False,
+    encoding: EncodingOption = "utf-8",
+    device: Annotated[
+        str | None, typer.Option(help="For a neural model: cpu, cuda:1. By default CUDA if any.")
+    ] = None,
+    dictionary: Annotated[
+        str | None, typer.Option(help="A UniDic in place of the one that the model records.")
+    ] = None,
+) -> None:
+    """Correct text: one line out for each line in, with only the edits applied."""
+    from tensaku.corpus.lines import text_lines
+    from tensaku.correction.lines import find_edits
+    from tensaku.correction.models import open_model
+
+    if as_json and diff:
+        raise typer.BadParameter("choose one of --json and --diff")
+    system, dictionary = open_model(model, device, dictionary)
+    show = _shower(as_json, diff, dictionary)
+    number = 1
+    for lines in ready_batches(text_lines(None if file == Path("-") else file, encoding), _BATCH):
+        for line, edits in zip(lines, find_edits(system, lines, number), strict=True):
+            sys.stdout.buffer.write(f"{show(line, edits)}\n".encode())
+        sys.stdout.buffer.flush()
+        number += len(lines)
+
+
+def _shower(as_json: bool, diff: bool, dictionary: str) -> Callable[[str, list["Edit"]], str]:
+    from tensaku.cli.diff import show_edits, wants_colour
+    from tensaku.correction.corrector import describe
+    from tensaku.text.edits import apply
+
+    if as_json:
+        return lambda line, edits: _one_line(asdict(describe(line, edits, dictionary)))
+    if diff:
+        colour = wants_colour()
+        return lambda line, edits: show_edits(line, edits, colour)
+    return apply
+
+
+def _one_line(record: object) -> str:
+    """JSON allows these three raw, but many readers of lines split at them."""
+    text = json.dumps(record, ensure_ascii=False)
+    return text.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})

@@ -1,0 +1,69 @@
+"""What `tensaku.load` returns, and the records that it gives."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from tensaku.correction.lines import find_edits
+from tensaku.correction.models import open_model
+from tensaku.text import edits as plain
+from tensaku.text.candidates import System
+from tensaku.text.error_types import classify
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Replace source[start:end] with text, mending an error of this type."""
+
+    start: int
+    end: int
+    text: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A text as it was typed, the same with the edits applied, and the edits in order."""
+
+    source: str
+    correction: str
+    edits: list[Edit]
+
+
+def describe(source: str, edits: list[plain.Edit], dictionary: str) -> Correction:
+    types = classify(source, edits, dictionary) if edits else []
+    typed = [Edit(e.start, e.end, e.text, kind) for e, kind in zip(edits, types, strict=True)]
+    return Correction(source, plain.apply(source, edits), typed)
+
+
+class Corrector:
+    """A trained model, made by `tensaku.load`. Safe to call from several threads."""
+
+    def __init__(self, system: System, dictionary: str) -> None:
+        self._system = system
+        self._dictionary = dictionary
+
+    def correct(self, sentences: Iterable[str]) -> list[Correction]:
+        """One correction for each text; a paragraph is corrected sentence by sentence."""
+        if isinstance(sentences, str):
+            raise TypeError("correct takes a list of texts; for one, write correct([text])")
+        lines = list(sentences)
+        for at, line in enumerate(lines):
+            if not isinstance(line, str):
+                raise TypeError(f"correct takes texts, but item {at} is {line!r}")
+        return [
+            describe(line, edits, self._dictionary)
+            for line, edits in zip(lines, find_edits(self._system, lines), strict=True)
+        ]
+
+
+def load(
+    model: str | PathLike[str], device: str | None = None, *, dictionary: str | None = None
+) -> Corrector:
+    """Open a model folder.
+
+    `device` is a torch device for a neural model; by default CUDA when present. `dictionary`
+    names a UniDic in place of the one that the model records.
+    """
+    return Corrector(*open_model(Path(model).expanduser(), device, dictionary))

@@ -1,0 +1,37 @@
+"""From a system's normalised output back to edits of the sentence as it was typed."""
+
+from collections.abc import Iterator
+
+from tensaku.text.edits import Edit, changed_spans
+from tensaku.text.normalise import BLANKS, clusters, normalise, squeeze
+from tensaku.text.sentences import ADDRESS
+
+
+def edits_as_typed(sentence: str, hypothesis: str) -> list[Edit]:
+    """The edits that make `sentence` read as `hypothesis`. Blanks and addresses stay as they are."""
+    if squeeze(normalise(sentence)) == hypothesis:
+        return []
+    typed = [(start, end, text) for start, end, raw in clusters(sentence) if (text := squeeze(raw))]
+    wanted = [text for _, _, text in clusters(hypothesis)]
+    addresses = [address.span() for address in ADDRESS.finditer(sentence)]
+    edits: list[Edit] = []
+    for first, last, since, until in changed_spans([text for _, _, text in typed], wanted):
+        if first < last:
+            start, end = typed[first][0], typed[last - 1][1]
+        else:
+            # What is added, a particle as a rule, goes with the word before it.
+            start = end = typed[first - 1][1] if first else typed[0][0]
+        if not any(start < right and left < end for left, right in addresses):
+            edits += _around_blanks(sentence, Edit(start, end, "".join(wanted[since:until])))
+    return edits
+
+
+def _around_blanks(sentence: str, edit: Edit) -> Iterator[Edit]:
+    """Cut an edit at each blank in it; the first piece takes the new text."""
+    start, text = edit.start, edit.text
+    for blank in BLANKS.finditer(sentence, edit.start, edit.end):
+        if start < blank.start() or text:
+            yield Edit(start, blank.start(), text)
+        start, text = blank.end(), ""
+    if start < edit.end or text:
+        yield Edit(start, edit.end, text)

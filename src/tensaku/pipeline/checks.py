@@ -1,0 +1,96 @@
+"""Faults that can be seen before any job starts: paths, programs, and the dev and test sets."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from tensaku.corpus.filters import match_key
+from tensaku.corpus.read import corpus_files, read_examples
+from tensaku.errors import TensakuError
+from tensaku.nmt.fairseq import programs as fairseq
+from tensaku.settings.data import Corpus, DataSettings
+from tensaku.settings.experiment import Experiment
+from tensaku.settings.validate import Key, describe
+from tensaku.smt.moses import programs as moses
+from tensaku.text.dictionary import identify
+
+
+class _Faults:
+    """Collects every fault, each with the place in the config that it comes from."""
+
+    def __init__(self, files: Sequence[Path]) -> None:
+        self._files = files
+        self._messages: list[str] = []
+
+    @contextmanager
+    def at(self, *key: str | int) -> Iterator[None]:
+        try:
+            yield
+        except (TensakuError, OSError) as error:
+            self._messages.append(describe(key, str(error), self._files))
+
+    def refuse(self) -> None:
+        if self._messages:
+            raise TensakuError("\n".join(dict.fromkeys(self._messages)))
+
+
+def check(experiment: Experiment, files: Sequence[Path], fairseq_is_provided: bool) -> list[str]:
+    """Raise one error that names every fault in the config read from `files`; return warnings."""
+    faults = _Faults(files)
+    for key, corpus in _corpora(experiment.data):
+        with faults.at("data", *key):
+            corpus_files(corpus)
+    with faults.at("output"):
+        if experiment.output.exists() and not experiment.output.is_dir():
+            raise TensakuError(f"{experiment.output} is a file; name a folder")
+    with faults.at("dictionary"):
+        identify(experiment.dictionary)
+    for system, tokenization in experiment.chosen():
+        with faults.at(system):
+            if system == "smt":
+                moses.check(experiment.smt_for(tokenization))
+            elif experiment.nmt_for(tokenization).engine == "fairseq" and not fairseq_is_provided:
+                fairseq.check()
+    faults.refuse()
+    warnings = list(_compare_dev_and_tests(experiment.data, faults))
+    faults.refuse()
+    return warnings
+
+
+def check_gpus(experiment: Experiment, visible: int) -> None:
+    """For a run on this machine."""
+    for system, tokenization in experiment.chosen():
+        if system == "nmt" and (asked := experiment.nmt_for(tokenization).gpus or 0) > visible:
+            raise TensakuError(
+                f"nmt.gpus asks for {asked} and this machine shows {visible}; "
+                "check nvidia-smi and CUDA_VISIBLE_DEVICES, or set it to 0 for the CPU"
+            )
+
+
+def _corpora(data: DataSettings) -> Iterator[tuple[Key, Corpus]]:
+    yield ("dev",), data.dev
+    yield from ((("test", name), corpus) for name, corpus in data.test.items())
+    for key in ("train", "monolingual", "hold_out"):
+        yield from (((key, at), corpus) for at, corpus in enumerate(getattr(data, key)))
+
+
+def _compare_dev_and_tests(data: DataSettings, faults: _Faults) -> Iterator[str]:
+    dev: set[str] = set()
+    with faults.at("data", "dev"):
+        dev = _sources(data.dev)
+    for name, corpus in data.test.items():
+        with faults.at("data", "test", name):
+            test = _sources(corpus)
+            if test == dev:
+                raise TensakuError(
+                    "holds the same sentences as dev, so its scores would be tuned on; "
+                    "split the corpus with `lines`, such as 1-806 and 807-1469"
+                )
+            if shared := len((test & dev) - {""}):
+                yield f"The test set {name} shares {shared} of its {len(test)} sources with dev."
+
+
+def _sources(corpus: Corpus) -> set[str]:
+    # Recovering corrections reads all of Lang-8, which is a job's work.
+    own = corpus.model_copy(update={"corrections_from": None})
+    return {match_key(example.source) for example in read_examples(own)}

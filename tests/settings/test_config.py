@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tensaku.errors import TensakuError
+from tensaku.resources import workflow_root
+from tensaku.settings.schema import schema
+from tensaku.settings.validate import parse_config
+
+REQUIRED = "data: {train: a.tsv, dev: b.tsv, test: c.tsv}\n"
+
+
+def parse(folder, text):
+    file = folder / "my.yaml"
+    file.write_text(text)
+    return parse_config(yaml.safe_load(text), [file])
+
+
+def test_three_keys_give_the_papers_recipe(tmp_path):
+    experiment = parse(tmp_path, REQUIRED)
+    assert (experiment.output, experiment.seed, experiment.unit) == (Path("results"), 1, "word")
+    assert len(experiment.chosen()) == 6
+    assert (experiment.nmt.size, experiment.nmt.max_epochs) == ("paper", 100)
+    assert experiment.language_model_of("char-word") == ("word", 3, "builtin")
+    assert experiment.language_model_of("char-char") == ("char", 5, "builtin")
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ("nmt:\n  max_epoch: 3", r"line 3: nmt.max_epoch: unknown key; did you mean max_epochs\?"),
+        ("nmt:\n  size: tiny", "line 3: nmt.size: should be 'paper' or 'small', not 'tiny'"),
+        ("tokenizations:\n- char-char\n- word-char", r"line 4: tokenizations\[1\]: .*'word-char'"),
+        ("systems: []", "line 2: systems: "),
+        ("smt: moses", "line 2: smt: expected keys and values, not 'moses'"),
+        ("variants:\n  nmt/char-char:\n    beam: 0", "line 4: variants.nmt/char-char.beam: "),
+        ("variants:\n  nmt/chr: {}", "line 3: variants.nmt/chr: should be"),
+        ("output: 'a{b}'", "line 2: output: "),
+    ],
+)
+def test_a_fault_is_named_with_its_line(tmp_path, more, message):
+    with pytest.raises(TensakuError, match=f"my.yaml, {message}"):
+        parse(tmp_path, REQUIRED + more)
+
+
+def test_a_section_whose_keys_are_all_commented_out_has_its_defaults(tmp_path):
+    experiment = parse(tmp_path, REQUIRED + "smt:\n  # aligner: ibm4\nvariants:\n")
+    assert experiment == parse(tmp_path, REQUIRED)
+
+
+def test_a_variant_overrides_only_its_own_keys(tmp_path):
+    more = "smt: {search: {stack: 9}}\nvariants: {smt/char-char: {search: {distortion_limit: 0}}}"
+    experiment = parse(tmp_path, REQUIRED + more)
+    searches = [experiment.smt_for(name).search for name in ("char-char", "char-word")]
+    assert [(search.stack, search.distortion_limit) for search in searches] == [(9, 0), (9, -1)]
+
+
+@pytest.mark.parametrize("name", ["demo", "paper", "start"])
+def test_bundled_configs_are_valid(name):
+    config = yaml.safe_load((workflow_root() / "config" / f"{name}.yaml").read_bytes())
+    assert len(parse_config(config).chosen()) == 6
+
+
+def test_the_schema_file_follows_from_the_settings():
+    path = workflow_root() / "workflow" / "schemas" / "config.schema.json"
+    assert path.read_text() == schema(), "run `make schema`"

@@ -1,0 +1,48 @@
+import json
+
+import pytest
+
+from tensaku.errors import TensakuError
+from tensaku.store.model import FORMAT_VERSION, Manifest, read_model, write_model
+
+
+@pytest.fixture
+def model(tmp_path):
+    manifest = Manifest("smt", "builtin", "char-char", None, {"stack": 3}, seed=7)
+    with write_model(tmp_path / "model", manifest, editable=["moses.ini"]) as folder:
+        (folder / "table").write_text("猫 ||| 猫")
+        (folder / "moses.ini").write_text("[weight]")
+    return tmp_path / "model"
+
+
+def test_a_moved_model_keeps_its_record(model):
+    manifest = read_model(model.rename(model.with_name("実験 1")))
+    assert (manifest.settings, manifest.seed) == ({"stack": 3}, 7)
+    assert {"tensaku", "python", "fugashi", "torch"} <= set(manifest.versions)
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "message"),
+    [
+        ("table", None, "table: missing"),
+        ("table", "猫", "3 bytes, but 11 were saved"),
+        ("table", "猫 ||| 犬", "its contents changed"),
+        ("moses.ini", None, "moses.ini: missing"),
+        ("model.json", None, "no model.json"),
+        ("model.json", '{"format_ver', "damaged"),
+        ("model.json", "[]", "damaged"),
+        ("model.json", json.dumps({"format_version": FORMAT_VERSION + 1}), "upgrade tensaku"),
+    ],
+)
+def test_damage_is_named(model, name, contents, message):
+    if contents is None:
+        (model / name).unlink()
+    else:
+        (model / name).write_text(contents)
+    with pytest.raises(TensakuError, match=message):
+        read_model(model)
+
+
+def test_an_editable_file_may_change(model):
+    (model / "moses.ini").write_text("[stack]\n10")
+    assert read_model(model).system == "smt"

@@ -1,0 +1,21 @@
+import re
+
+import pytest
+
+
+@pytest.mark.slow
+def test_each_training_job_has_a_gpu_of_its_own_or_waits(project, four_gpus):
+    project.env = four_gpus | {"CUDA_VISIBLE_DEVICES": "6,7"}  # no test machine has these
+    project.change(systems="nmt", nmt={"max_epochs": 1, "subwords": {"model": "sentencepiece"}})
+    printed = project.run("--until", "nmt_train", cores=4)
+    holders, taken = {}, []
+    for job, event in re.findall(r"^\[(nmt_train [^]]+)\] (.*)", printed, re.MULTILINE):
+        if gpu := re.fullmatch("using GPU (.*)", event):
+            assert gpu[1] not in holders.values(), printed
+            holders[job] = gpu[1]
+            taken.append(gpu[1])
+        elif "GLEU" in event:
+            holders.pop(job, None)
+    assert len(taken) == 3
+    assert set(taken) <= {"6", "7"}
+    assert "Provided resources: gpu=2" in printed

@@ -1,0 +1,46 @@
+"""The paper's own toolkits as engines of the workflow."""
+
+import os
+import shutil
+
+import pytest
+
+import tensaku
+
+pytestmark = pytest.mark.slow
+
+
+def assert_corrects_like_the_workflow(project, variant, engine):
+    assert {row["engine"] for row in project.scores() if row["system"] != "source"} == {engine}
+    sources = [row.split("\t")[0] for row in (project.folder / "test.tsv").read_text().splitlines()]
+    results = tensaku.load(project.results / variant / "model").correct(sources)
+    expected = (project.results / variant / "held.txt").read_text().splitlines()
+    assert [result.correction for result in results] == expected
+    assert not project.jobs("--dry-run")
+
+
+@pytest.mark.skipif(not shutil.which("fairseq-train"), reason="fairseq is not on PATH")
+def test_fairseq(project):
+    project.change(systems="nmt", tokenizations="char-word", nmt={"engine": "fairseq"}).run()
+    assert_corrects_like_the_workflow(project, "nmt/char-word", "fairseq")
+    log = (project.results / "logs/nmt_train/char-word.fairseq.log").read_text()
+    assert "fairseq_cli.train" in log
+
+
+@pytest.mark.skipif(
+    not {"MOSES_ROOT", "GIZA_BIN"} <= set(os.environ), reason="MOSES_ROOT and GIZA_BIN are not set"
+)
+def test_moses(project):
+    programs = {"moses_root": os.environ["MOSES_ROOT"], "giza_bin": os.environ["GIZA_BIN"]}
+    project.change(systems="smt", tokenizations="char-word", smt={"engine": "moses", **programs})
+    project.run()
+    assert_corrects_like_the_workflow(project, "smt/char-word", "moses")
+    assert "Model4" in (project.results / "logs/giza_align/char-word.forward.log").read_text()
+    project.write("dev.tsv", ["猫を好きです。\t猫が好きです。"])
+    assert "giza_align" not in project.jobs("--dry-run")
+
+
+@pytest.mark.skipif(not shutil.which("lmplz"), reason="lmplz is not on PATH")
+def test_lmplz_serves_the_built_in_engine(project):
+    project.change(systems="smt", tokenizations="char-char", smt={"lm": {"estimator": "lmplz"}})
+    assert "lmplz: 5-grams" in project.run("--until", "compile_language_model")

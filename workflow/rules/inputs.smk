@@ -1,0 +1,90 @@
+# The files of each step, where they depend on the config.
+
+from tensaku.resources import workflow_root
+from tensaku.text.tokenise import units
+
+FOLDERS = [OUTPUT / system / tokenization for system, tokenization in experiment.chosen()]
+MODELS = [folder / "model" for folder in FOLDERS]
+CORRECTIONS = [folder / f"{test}.txt" for folder in FOLDERS for test in experiment.data.test]
+TESTS = [WORK / "corpus" / "test" / f"{test}.jsonl" for test in experiment.data.test]
+DEV = WORK / "corpus" / "dev.jsonl"
+PAIRS = [WORK / "corpus" / "train.source.txt", WORK / "corpus" / "train.target.txt"]
+
+# Monolingual text serves only the phrase-based system.
+MONOLINGUAL = [WORK / "corpus" / "monolingual.txt"] if experiment.data.monolingual else []
+USED_MONOLINGUAL = MONOLINGUAL if "smt" in experiment.systems else []
+
+
+def tokens(unit, text):
+    return WORK / "tokens" / unit / f"{text}.txt"
+
+
+def source_tokens(wildcards):
+    return tokens(units(wildcards.tokenization)[0], "train.source")
+
+
+def target_tokens(wildcards):
+    return tokens(units(wildcards.tokenization)[1], "train.target")
+
+
+def target_in_source_unit(wildcards):
+    return tokens(units(wildcards.tokenization)[0], "train.target")
+
+
+def correct_text(wildcards):
+    return tokens(wildcards.unit, "monolingual" if MONOLINGUAL else "train.target")
+
+
+def subword_model(wildcards):
+    if "word" not in units(wildcards.tokenization):
+        return []
+    subwords = experiment.nmt_for(wildcards.tokenization).subwords
+    return WORK / "subwords" / f"{subwords.model}-{subwords.size}"
+
+
+def fairseq_location(wildcards):
+    """Ancient, since finding the same fairseq elsewhere is no reason to train again."""
+    if wildcards.engine != "fairseq":
+        return []
+    return ancient(str(FAIRSEQ).format(tokenization=wildcards.tokenization))
+
+
+def fairseq_environment(wildcards):
+    name = "fairseq-cuda.yaml" if budget.gpus(wildcards) else "fairseq.yaml"
+    return str(workflow_root() / "envs" / name)
+
+
+def engine_folder(system, tokenization):
+    return WORK / system / tokenization / experiment.settings_for(system, tokenization).engine
+
+
+def trained_network(wildcards):
+    folder = engine_folder("nmt", wildcards.tokenization)
+    return {"prepared": folder / "prepared", "trained": folder / "trained"}
+
+
+def links(wildcards):
+    aligner = experiment.smt_for(wildcards.tokenization).aligner
+    return WORK / "smt" / wildcards.tokenization / "builtin" / f"{aligner}.links"
+
+
+def language_model_folder(tokenization):
+    unit, order, estimator = experiment.language_model_of(tokenization)
+    return WORK / "lm" / f"{unit}-{order}-{estimator}"
+
+
+def arpa(wildcards):
+    return language_model_folder(wildcards.tokenization) / "lm.arpa.gz"
+
+
+def compiled_language_model(wildcards):
+    return language_model_folder(wildcards.tokenization) / "lm.bin"
+
+
+def tuned_tables(wildcards):
+    folder = engine_folder("smt", wildcards.tokenization)
+    return {
+        "tables": folder / "tables",
+        "compiled_tables": folder / "tables.bin",
+        "training": folder / "training.json",
+    }

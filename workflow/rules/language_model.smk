@@ -1,0 +1,35 @@
+# Language models, once for all the variants that share a unit, an order and an estimator.
+
+
+# Estimate a modified Kneser-Ney model.
+rule language_model:
+    input:
+        text=correct_text,
+    output:
+        arpa=WORK / "lm/{unit}-{order}-{estimator}/lm.arpa.gz",
+    log:
+        LOGS / "language_model/{unit}-{order}-{estimator}.log",
+    conda:
+        tensaku_environment
+    threads: budget.smt_threads
+    resources:
+        **budget.of_language_model(),
+    script:
+        "../../scripts/language_model.py"
+
+
+# Put it in the form that the decoder maps into memory.
+rule compile_language_model:
+    input:
+        arpa=WORK / "lm/{unit}-{order}-{estimator}/lm.arpa.gz",
+    output:
+        compiled=WORK / "lm/{unit}-{order}-{estimator}/lm.bin",
+    log:
+        LOGS / "compile_language_model/{unit}-{order}-{estimator}.log",
+    conda:
+        tensaku_environment
+    threads: 1
+    resources:
+        **budget.of("compile", "monolingual"),
+    script:
+        "../../scripts/compile_language_model.py"

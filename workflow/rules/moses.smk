@@ -1,0 +1,82 @@
+# Training by the user's own Moses and GIZA++.
+
+
+# Number the words and learn their classes.
+rule giza_prepare:
+    input:
+        source=WORK / "smt/{tokenization}/pairs.source.txt",
+        target=WORK / "smt/{tokenization}/pairs.target.txt",
+    output:
+        prepared=directory(WORK / "smt/{tokenization}/moses/prepared"),
+    log:
+        LOGS / "giza_prepare/{tokenization}.log",
+    conda:
+        tensaku_environment
+    threads: 1
+    resources:
+        **budget.of("aligner"),
+    script:
+        "../../scripts/giza_prepare.py"
+
+
+# Align one direction by GIZA++ or mgiza.
+rule giza_align:
+    input:
+        prepared=WORK / "smt/{tokenization}/moses/prepared",
+    output:
+        alignment=WORK / "smt/{tokenization}/moses/{direction}.A3.final.gz",
+    log:
+        LOGS / "giza_align/{tokenization}.{direction}.log",
+    conda:
+        tensaku_environment
+    threads: budget.giza_threads
+    resources:
+        **budget.of("aligner"),
+    params:
+        settings=triggers.giza,
+    script:
+        "../../scripts/giza_align.py"
+
+
+# Symmetrise, then extract and score the phrase pairs.
+rule moses_tables:
+    input:
+        source=WORK / "smt/{tokenization}/pairs.source.txt",
+        target=WORK / "smt/{tokenization}/pairs.target.txt",
+        forward=WORK / "smt/{tokenization}/moses/forward.A3.final.gz",
+        backward=WORK / "smt/{tokenization}/moses/backward.A3.final.gz",
+    output:
+        tables=directory(WORK / "smt/{tokenization}/moses/tables"),
+    log:
+        LOGS / "moses_tables/{tokenization}.log",
+    conda:
+        tensaku_environment
+    threads: budget.smt_threads
+    resources:
+        **budget.of("moses_tables"),
+    params:
+        settings=triggers.smt_tables,
+    script:
+        "../../scripts/moses_tables.py"
+
+
+# Tune the weights by mert-moses.pl. Resumes from `state` beside its output.
+rule moses_tune:
+    input:
+        tables=WORK / "smt/{tokenization}/moses/tables",
+        arpa=arpa,
+        dev_source=WORK / "tokens/{tokenization}/dev.source.txt",
+        dev_references=WORK / "tokens/{tokenization}/dev.references.txt",
+    output:
+        training=WORK / "smt/{tokenization}/moses/training.json",
+    log:
+        LOGS / "moses_tune/{tokenization}.log",
+    conda:
+        tensaku_environment
+    threads: budget.smt_threads
+    resources:
+        **budget.of("moses_tune", "all"),
+    params:
+        settings=triggers.smt_tuning,
+    script:
+        "../../scripts/moses_tune.py"
