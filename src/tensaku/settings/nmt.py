@@ -1,9 +1,9 @@
 """Settings of the convolutional encoder-decoder, for both engines."""
 
 from dataclasses import dataclass, fields, replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from tensaku.settings.section import Section
 
@@ -21,10 +21,9 @@ class Recipe:
     optimiser: Literal["nag", "adam"]
     rate: float
     clip_norm: float
-    warmup: int  # updates over which the rate rises from zero
-    patience: int  # epochs without a better dev loss that pass before the rate is cut
-    shrink: float  # the factor of each cut
-    min_rate: float  # training ends at this rate or below
+    label_smoothing: float
+    schedule: Literal["plateau", "inverse_sqrt"]
+    warmup: int  # updates over which the inverse_sqrt schedule rises from zero
 
 
 _RECIPES = {
@@ -38,10 +37,9 @@ _RECIPES = {
         optimiser="nag",
         rate=0.25,
         clip_norm=0.1,
+        label_smoothing=0.0,
+        schedule="plateau",
         warmup=0,
-        patience=0,
-        shrink=0.1,
-        min_rate=1e-4,
     ),
     "small": Recipe(
         layers=4,
@@ -53,10 +51,9 @@ _RECIPES = {
         optimiser="adam",
         rate=0.003,
         clip_norm=1.0,
-        warmup=100,
-        patience=2,
-        shrink=0.5,
-        min_rate=2e-5,
+        label_smoothing=0.1,
+        schedule="inverse_sqrt",
+        warmup=200,
     ),
 }
 
@@ -91,7 +88,7 @@ class NmtSettings(Section):
     batch_size: int | None = Field(None, ge=1)
     """Sentences an update, over all GPUs together."""
     rate: float | None = Field(None, gt=0)
-    """The learning rate before any cut."""
+    """The learning rate at its highest."""
     precision: Literal["float32", "bf16", "fp16"] = "float32"
     """Of the arithmetic in training. Weights are kept, and text is corrected, in float32."""
     gpus: int | None = Field(None, ge=0)
@@ -100,6 +97,12 @@ class NmtSettings(Section):
     """Hypotheses kept while correcting. Changing it does not retrain."""
     dev_beam: int | None = Field(None, ge=1, le=100)
     """The beam for the dev GLEU that chooses the epoch."""
+
+    @model_validator(mode="after")
+    def _fairseq_has_no_bf16(self) -> Self:
+        if self.engine == "fairseq" and self.precision == "bf16":
+            raise ValueError("fairseq's bf16 is for TPUs; use fp16, or the builtin engine")
+        return self
 
     def recipe(self) -> Recipe:
         """The values of `size`, with the keys that are set in their place."""

@@ -1,0 +1,1 @@
+"""Driving the real fairseq, which has an environment of its own."""

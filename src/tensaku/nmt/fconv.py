@@ -1,0 +1,196 @@
+"""The convolutional encoder-decoder of Gehring et al. (2017), as fairseq's `fconv` computes it.
+
+Activations are (tokens, channels) throughout; only attention sees padded sentences.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from tensaku.nmt.architecture import Architecture, Stack
+from tensaku.nmt.layers import Dropout, Embedding, GatedConvolution, Linear, Normalised
+from tensaku.nmt.packing import Packed
+from tensaku.nmt.vocabulary import PAD
+
+_FIRST_POSITION = PAD + 1
+_DECODER_VERSION = 2.0
+
+
+def _join(x: Tensor, y: Tensor) -> Tensor:
+    # The factor keeps the variance of the sum equal to that of its parts.
+    return (x + y).mul_(math.sqrt(0.5))
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What the decoder sees of the sources."""
+
+    keys: Tensor  # (sentences, embedding, source)
+    values: Tensor  # (sentences, source, embedding), times the root of each sentence's length
+    mask: Tensor  # (sentences, 1, source): -inf on padding, else 0
+
+    def attend(self, queries: Tensor) -> Tensor:  # (sentences, queries, embedding), in and out
+        return torch.baddbmm(self.mask, queries, self.keys).softmax(-1).bmm(self.values)
+
+    def select(self, sentences: Tensor) -> "Memory":
+        return Memory(self.keys[sentences], self.values[sentences], self.mask[sentences])
+
+
+class _Side(nn.Module):
+    """What the encoder and the decoder have in common."""
+
+    def __init__(self, stack: Stack, embedding: int, outputs: int, dropout: float) -> None:
+        super().__init__()
+        self.max_tokens = stack.positions - _FIRST_POSITION
+        self.dropout = Dropout(dropout)
+        self.embed_tokens = Embedding(stack.vocabulary, embedding)
+        self.embed_positions = Embedding(stack.positions, embedding)
+        inputs = stack.layers[0].channels
+        self.fc1 = Linear(embedding, inputs, dropout)
+        self.projections, self.convolutions = nn.ModuleList(), nn.ModuleList()
+        for channels, width in stack.layers:
+            same = inputs == channels
+            self.projections.append(nn.Identity() if same else Linear(inputs, channels))
+            self.convolutions.append(GatedConvolution(inputs, channels, width, dropout))
+            inputs = channels
+        self.fc2 = Linear(inputs, outputs)
+
+    def embed(self, ids: Tensor, positions: Tensor) -> Tensor:
+        places = self.embed_positions(positions + _FIRST_POSITION)
+        return self.dropout(self.embed_tokens(ids) + places)
+
+
+class Encoder(_Side):
+    def __init__(self, shape: Architecture, dropout: float) -> None:
+        super().__init__(shape.encoder, shape.embedding, shape.embedding, dropout)
+        self._gradient_scale = 1 / (2 * len(shape.decoder.layers))
+
+    def forward(self, source: Packed) -> Memory:
+        embedded = self.embed(source.ids, source.positions)
+        x = self.fc1(embedded)
+        for project, convolve in zip(self.projections, self.convolutions, strict=True):
+            windows = source.windows(self.dropout(x), *_centred(convolve))
+            x = _join(convolve(windows), project(x))
+        keys = self.fc2(x)
+        if keys.requires_grad:
+            # Every attention layer sends a gradient here, through both keys and values.
+            keys.register_hook(lambda gradient: gradient * self._gradient_scale)
+        lengths = source.lengths[:, None, None]
+        padding = torch.arange(source.longest, device=x.device) >= lengths
+        return Memory(
+            keys=source.pad(keys).transpose(1, 2),
+            values=source.pad(_join(keys, embedded)) * lengths.sqrt(),
+            mask=keys.new_zeros(padding.shape).masked_fill_(padding, -math.inf),
+        )
+
+
+def _centred(convolution: nn.Module) -> tuple[int, int]:
+    assert isinstance(convolution, GatedConvolution)
+    return (convolution.width - 1) // 2, convolution.width // 2
+
+
+class Attention(nn.Module):
+    def __init__(self, channels: int, embedding: int) -> None:
+        super().__init__()
+        self.in_projection = Linear(channels, embedding)
+        self.out_projection = Linear(embedding, channels)
+
+    def forward(self, x: Tensor, embedded: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
+        return _join(self.out_projection(attend(_join(self.in_projection(x), embedded))), x)
+
+
+class Decoder(_Side):
+    def __init__(self, shape: Architecture, dropout: float) -> None:
+        super().__init__(shape.decoder, shape.embedding, shape.output_embedding, dropout)
+        self._widths = [layer.width for layer in shape.decoder.layers]
+        self.attention = nn.ModuleList(
+            Attention(layer.channels, shape.embedding) for layer in shape.decoder.layers
+        )
+        self.fc3 = Linear(shape.output_embedding, shape.decoder.vocabulary, dropout)
+        self.register_buffer("version", torch.tensor([_DECODER_VERSION]))
+
+    def forward(self, previous: Packed, memory: Memory) -> Tensor:
+        """The logits after every token of whole sentences: (tokens, vocabulary)."""
+        return self._logits(
+            self.embed(previous.ids, previous.positions),
+            lambda at, x: previous.windows(x, self._widths[at] - 1, 0),
+            lambda queries: previous.unpad(memory.attend(previous.pad(queries))),
+        )
+
+    def step(self, ids: Tensor, position: int, memory: Memory, past: dict[int, Tensor]) -> Tensor:
+        """The logits after one more token of each hypothesis: (sentences, hypotheses, vocabulary).
+
+        `ids` is (sentences, hypotheses). `past` starts empty, and is given each layer's latest
+        inputs, a row for each hypothesis.
+        """
+
+        def windows(at: int, x: Tensor) -> Tensor:
+            rows, channels = x.shape
+            before = past[at] if position else x.new_zeros(rows, (self._widths[at] - 1) * channels)
+            window = torch.cat([before, x], dim=1)
+            past[at] = window[:, channels:]
+            return window
+
+        return self._logits(
+            self.embed(ids.flatten(), ids.new_full((1,), position)),
+            windows,
+            lambda queries: memory.attend(queries.unflatten(0, ids.shape)).flatten(0, 1),
+        ).unflatten(0, ids.shape)
+
+    def _logits(
+        self,
+        embedded: Tensor,
+        windows: Callable[[int, Tensor], Tensor],
+        attend: Callable[[Tensor], Tensor],
+    ) -> Tensor:
+        x = self.fc1(embedded)
+        layers = zip(self.projections, self.convolutions, self.attention, strict=True)
+        for at, (project, convolve, attention) in enumerate(layers):
+            gated = convolve(windows(at, self.dropout(x)))
+            x = _join(attention(gated, embedded, attend), project(x))
+        return self.fc3(self.dropout(self.fc2(x)))
+
+
+class Fconv(nn.Module):
+    """Made by `fresh` to be trained, or by `frozen` to decode."""
+
+    def __init__(self, shape: Architecture, dropout: float = 0) -> None:
+        super().__init__()
+        self.encoder = Encoder(shape, dropout)
+        self.decoder = Decoder(shape, dropout)
+
+    @classmethod
+    def fresh(cls, shape: Architecture, dropout: float, seed: int) -> "Fconv":
+        model, generator = cls(shape, dropout), torch.Generator().manual_seed(seed)
+        with torch.no_grad():
+            for layer in model.modules():
+                if isinstance(layer, Embedding | Normalised):
+                    layer.initialise(generator)
+        return model
+
+    @classmethod
+    def frozen(cls, weights: Mapping[str, Tensor]) -> "Fconv":
+        """A model on the weights' device that shares their embeddings, and only reads them."""
+        model = cls(Architecture.of(weights))
+        model.load_state_dict(weights, assign=True)
+        model.requires_grad_(False).eval()
+        for layer in model.modules():
+            if isinstance(layer, Normalised):
+                layer.fold()
+        return model
+
+    @property
+    def device(self) -> torch.device:
+        return self.encoder.embed_tokens.weight.device
+
+    def forward(self, source: Packed, target: Packed) -> Tensor:
+        """The logits that predict each token of the targets: (tokens, vocabulary)."""
+        return self.decoder(target.shifted(), self.encoder(source))
+
+    def log_probabilities(self, source: Packed, target: Packed) -> Tensor:
+        """That of each token of the targets: (tokens,)."""
+        return -functional.cross_entropy(self(source, target), target.ids, reduction="none")

@@ -1,0 +1,83 @@
+"""Training a neural system with either engine, keeping the epoch with the best dev GLEU."""
+
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+
+from tensaku.errors import TensakuError
+from tensaku.nmt import builtin, layout
+from tensaku.nmt.codec import read_codecs
+from tensaku.nmt.fairseq import training as fairseq
+from tensaku.nmt.fconv import Fconv
+from tensaku.nmt.limits import Limits
+from tensaku.nmt.run import Run
+from tensaku.nmt.system import NeuralSystem
+from tensaku.settings.nmt import NmtSettings
+from tensaku.store.state import fingerprint, open_state
+from tensaku.text.candidates import System
+from tensaku.text.tokenise import Tokenization
+
+logger = logging.getLogger(__name__)
+
+
+def train(
+    prepared: Path,
+    tokenization: Tokenization,
+    dictionary: str,
+    settings: NmtSettings,
+    seed: int,
+    evaluate: Callable[[System], float],
+    evaluation_key: str,
+    state: Path,
+    out: Path,
+    threads: int,
+    gpus: int,
+) -> None:
+    """Write the best weights and training.json into the folder `out`.
+
+    `evaluate` gives a system's dev GLEU, and `evaluation_key` names how it does. Training goes on
+    from `state` if that was left by a run that differed at most in `max_epochs` and hardware.
+    """
+    recipe = settings.recipe()
+    codecs, limits = read_codecs(prepared, tokenization, dictionary), Limits.read(prepared)
+    torch.set_num_threads(threads)
+
+    def judge(weights: Mapping[str, torch.Tensor]) -> float:
+        model = Fconv.frozen(weights)
+        return float(evaluate(NeuralSystem(model, codecs, limits, recipe.dev_beam, warn=False)))
+
+    engine = fairseq if settings.engine == "fairseq" else builtin
+    if gpus and (found := engine.gpus()) < gpus:
+        logger.warning(
+            "The %s engine's torch finds %d CUDA devices, not %d; training on %s",
+            *(settings.engine, found, gpus, "those" if found else "the CPU"),
+        )
+        gpus = found
+    run = Run(
+        prepared=prepared,
+        state=state,
+        recipe=recipe,
+        precision=settings.precision,
+        seed=seed % 2**31,  # numpy, and so fairseq, takes no other
+        max_epochs=settings.max_epochs,
+        threads=threads,
+        cuda=gpus > 0,
+        processes=max(gpus, 1),
+    )
+    with open_state(state, _fingerprint(run, settings.engine, evaluation_key)):
+        try:
+            engine.train(run, judge).write_result(run.max_epochs, out)
+        except torch.cuda.OutOfMemoryError:
+            raise TensakuError(
+                "the GPU ran out of memory; lower nmt.batch_size, raise nmt.gpus, "
+                "or set nmt.precision to bf16"
+            ) from None
+
+
+def _fingerprint(run: Run, engine: str, evaluation_key: str) -> str:
+    files = layout.text_files(run.prepared) + layout.data_files(run.prepared)
+    shaping = {"engine": engine, "precision": run.precision, "seed": run.seed}
+    return fingerprint(files, asdict(run.recipe) | shaping | {"evaluation": evaluation_key})

@@ -1,0 +1,99 @@
+"""fconv's layers, with their parameters named and shaped as in fairseq.
+
+They are made empty: a model's weights are then either drawn by `initialise` or loaded.
+"""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from tensaku.nmt.vocabulary import PAD
+
+
+class Embedding(nn.Module):
+    def __init__(self, rows: int, width: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.empty(rows, width))
+
+    def initialise(self, generator: torch.Generator) -> None:
+        self.weight.normal_(0, 0.1, generator=generator)[PAD] = 0
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return functional.embedding(ids, self.weight)
+
+
+class Dropout(nn.Module):
+    """torch's dropout spends a tenth of a small model's CPU time on drawing numbers, one for each
+    activation. This cuts four from each draw."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__()
+        self._share = share
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training or not self._share:
+            return x
+        if x.device.type != "cpu":
+            return functional.dropout(x, self._share)
+        draws = torch.empty(math.ceil(x.numel() / 4), dtype=torch.int64).random_(-(2**63), None)
+        chances = draws.view(torch.int16)[: x.numel()].view(x.shape)
+        kept = chances >= int(self._share * 2**16) - 2**15
+        return x * kept.to(x.dtype).div_(1 - self._share)
+
+
+class Normalised(nn.Module):
+    """A matrix product whose weights have a direction `v` and, for each output, a length `g`."""
+
+    folded: Tensor | None
+
+    def __init__(self, shape: tuple[int, ...], output_axis: int, gain: float) -> None:
+        super().__init__()
+        outputs = shape[output_axis]
+        self._input_axes = [axis for axis in range(len(shape)) if axis != output_axis]
+        self._deviation = math.sqrt(gain * outputs / math.prod(shape))
+        lengths = [outputs if axis == output_axis else 1 for axis in range(len(shape))]
+        self.bias = nn.Parameter(torch.empty(outputs))
+        self.weight_g = nn.Parameter(torch.empty(lengths))
+        self.weight_v = nn.Parameter(torch.empty(shape))
+        self.register_buffer("folded", None, persistent=False)
+
+    def initialise(self, generator: torch.Generator) -> None:
+        self.bias.zero_()
+        self.weight_v.normal_(0, self._deviation, generator=generator)
+        self.weight_g.copy_(self._norms())
+
+    def fold(self) -> None:
+        """Work the weights out once and for all. The layer can no longer be trained."""
+        self.folded = self._weight().detach()
+        del self.weight_g, self.weight_v
+
+    def weight(self) -> Tensor:
+        return self._weight() if self.folded is None else self.folded
+
+    def _weight(self) -> Tensor:
+        return self.weight_v * (self.weight_g / self._norms())
+
+    def _norms(self) -> Tensor:
+        # Several times as fast on a CPU as linalg.vector_norm over leading axes.
+        return self.weight_v.square().sum(self._input_axes, keepdim=True).sqrt()
+
+
+class Linear(Normalised):
+    """`dropout` is that of its input, and only sets the scale of the first weights."""
+
+    def __init__(self, inputs: int, outputs: int, dropout: float = 0) -> None:
+        super().__init__((outputs, inputs), output_axis=0, gain=1 - dropout)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return functional.linear(x, self.weight(), self.bias)
+
+
+class GatedConvolution(Normalised):
+    def __init__(self, inputs: int, outputs: int, width: int, dropout: float) -> None:
+        super().__init__((width, inputs, 2 * outputs), output_axis=2, gain=4 * (1 - dropout))
+        self.inputs, self.width = inputs, width
+
+    def forward(self, windows: Tensor) -> Tensor:  # windows: (tokens, width * inputs)
+        return functional.glu(torch.addmm(self.bias, windows, self.weight().flatten(0, 1)))

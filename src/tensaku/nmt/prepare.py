@@ -1,0 +1,107 @@
+"""From token files to the dictionaries and binary pairs that either engine trains on."""
+
+import logging
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from tensaku.errors import TensakuError, input_error
+from tensaku.nmt import layout
+from tensaku.nmt.codec import cutters
+from tensaku.nmt.dataset import write_sentences
+from tensaku.nmt.fairseq import preprocess
+from tensaku.nmt.limits import Limits
+from tensaku.nmt.subwords import Cutter, unmark
+from tensaku.nmt.vocabulary import Vocabulary
+from tensaku.settings.nmt import NmtSettings
+from tensaku.store.files import atomic, read_lines, remove
+from tensaku.text.tokenise import Tokenization
+
+logger = logging.getLogger(__name__)
+
+
+def prepare(
+    source: Path,
+    target: Path,
+    dev_source: Path,
+    dev_references: Path,
+    tokenization: Tokenization,
+    subwords: Path | None,
+    settings: NmtSettings,
+    out: Path,
+) -> None:
+    """Write the folder `out`. The dev loss is taken over each source with each reference."""
+    dev = (
+        (line, reference)
+        for line, references in _side_by_side(dev_source, dev_references)
+        for reference in references.split("\t")
+    )
+    with atomic(out) as folder:
+        text = folder / "text"
+        text.mkdir(parents=True)
+        for path in layout.subword_files(subwords) if subwords else ():
+            shutil.copyfile(path, folder / path.name)
+        cut = cutters(folder, tokenization)
+        _write_text(_side_by_side(source, target), cut, text, "train").write(folder)
+        _write_text(dev, cut, text, "valid")
+        (preprocess.binarise if settings.engine == "fairseq" else _binarise)(text, folder)
+        remove(text)
+
+
+def _side_by_side(left: Path, right: Path) -> Iterator[tuple[str, str]]:
+    try:
+        yield from zip(read_lines(left), read_lines(right), strict=True)
+    except ValueError:
+        raise input_error(left, None, f"its lines do not pair up with those of {right}") from None
+
+
+def _write_text(
+    pairs: Iterable[tuple[str, str]], cut: Sequence[Cutter], folder: Path, split: layout.Split
+) -> Limits:
+    """Write the pairs that the model has positions for, as it will see them."""
+    read = kept = longest = lost = 0
+    with (
+        (folder / f"{split}.source").open("w", encoding="utf-8", newline="\n") as sources,
+        (folder / f"{split}.target").open("w", encoding="utf-8", newline="\n") as targets,
+    ):
+        for left, right in pairs:
+            read += 1
+            source, target = cut[0](left), cut[1](right)
+            if source and target and max(_tokens(source), _tokens(target)) <= layout.MAX_TOKENS:
+                kept += 1
+                longest = max(longest, _tokens(source))
+                lost = max(lost, _characters(source) - _characters(target))
+                sources.write(f"{source}\n")
+                targets.write(f"{target}\n")
+    what = "training" if split == "train" else "dev"
+    fault = f"a side that is empty or over {layout.MAX_TOKENS - 1:,} tokens"
+    if not kept:
+        raise TensakuError(
+            f"no {what} pair is left for the neural system; it drops any with {fault}"
+        )
+    if kept < read:
+        logger.warning("Dropped %d of %d %s pairs with %s", read - kept, read, what, fault)
+    return Limits(longest, lost)
+
+
+def _tokens(line: str) -> int:
+    return line.count(" ") + 2  # with </s>
+
+
+def _characters(line: str) -> int:
+    return len(unmark(line)) - line.count(" ")
+
+
+def _binarise(text: Path, out: Path) -> None:
+    """Write what fairseq-preprocess would."""
+    for side in layout.SIDES:
+        counts: Counter[str] = Counter()
+        for line in read_lines(text / f"train.{side}"):
+            counts.update(line.split())
+        vocabulary = Vocabulary.from_counts(counts)
+        vocabulary.write(layout.dictionary(out, side))
+        logger.info("The %s side has %s distinct tokens", side, f"{len(counts):,}")
+        for split in layout.SPLITS:
+            ids = (vocabulary.encode(line.split()) for line in read_lines(text / f"{split}.{side}"))
+            write_sentences(ids, len(vocabulary), *layout.sentences(out, split, side))

@@ -1,0 +1,36 @@
+"""What a training run is given. It is plain data, since other processes may take part."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from torch import Tensor
+
+from tensaku.nmt import layout
+from tensaku.nmt.architecture import Architecture
+from tensaku.nmt.vocabulary import Vocabulary
+from tensaku.settings.nmt import Recipe
+
+Judge = Callable[[Mapping[str, Tensor]], float]  # the dev GLEU of a model's weights
+
+
+@dataclass(frozen=True)
+class Run:
+    prepared: Path
+    state: Path
+    recipe: Recipe
+    precision: str
+    seed: int
+    max_epochs: int
+    threads: int
+    cuda: bool
+    processes: int  # with CUDA, one for each GPU
+
+    def architecture(self) -> Architecture:
+        source, target = (
+            len(Vocabulary.read(layout.dictionary(self.prepared, side))) for side in layout.SIDES
+        )
+        recipe = self.recipe
+        return Architecture.uniform(
+            (source, target), recipe.layers, recipe.embedding, recipe.channels
+        )

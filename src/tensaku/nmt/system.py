@@ -1,0 +1,156 @@
+"""A trained fconv as a correction system: plain sentences in, scored candidates out."""
+
+import logging
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import torch
+
+from tensaku.errors import TensakuError, input_error
+from tensaku.nmt import layout
+from tensaku.nmt.codec import Codec, Encoded, read_codecs
+from tensaku.nmt.fconv import Fconv
+from tensaku.nmt.limits import Limits
+from tensaku.nmt.packing import Packed
+from tensaku.nmt.search import Hypothesis, beam_search
+from tensaku.nmt.vocabulary import UNK
+from tensaku.nmt.weights import read_tensors
+from tensaku.store.model import Manifest
+from tensaku.text.candidates import Candidate
+
+logger = logging.getLogger(__name__)
+
+# Hypotheses searched at once, or tokens scored at once: a CPU does best within its cache.
+_CPU_ROWS, _GPU_ROWS = 512, 4096
+_MOST_SENTENCES = 128
+
+
+class NeuralSystem:
+    """A `text.candidates.System`. A score is the mean log probability of the tokens and </s>.
+
+    Calls share only what they read, so any number may run at once.
+    """
+
+    def __init__(
+        self,
+        model: Fconv,
+        codecs: tuple[Codec, Codec],
+        limits: Limits,
+        beam: int,
+        warn: bool = True,
+    ) -> None:
+        self._model, self._limits, self._beam = model, limits, beam
+        self._source, self._target = codecs
+        self._banned = self._target.vocabulary.unwritable()
+        self._rows = _CPU_ROWS if model.device.type == "cpu" else _GPU_ROWS
+        self._level = logging.WARNING if warn else logging.DEBUG
+
+    def candidates(self, sentences: Sequence[str], count: int = 1) -> list[list[Candidate]]:
+        """At most as many as the beam holds. Failing any, the sentence is its own candidate."""
+        sources = [self._source.encode(sentence) for sentence in sentences]
+        found: list[list[Candidate]] = [[] for _ in sources]
+        lengths = {at: len(source.ids) for at, source in enumerate(sources) if self._fits(source)}
+        size = min(max(self._rows // self._beam, 1), _MOST_SENTENCES)
+        for batch in _batches(lengths, size):
+            ids = [sources[at].ids for at in batch]
+            searched = beam_search(self._model, ids, self._beam, self._banned)
+            for at, hypotheses in zip(batch, searched, strict=True):
+                found[at] = self._distinct(sources[at], hypotheses, count)
+        return [
+            candidates or [self._unchanged(sentence, source)]
+            for sentence, source, candidates in zip(sentences, sources, found, strict=True)
+        ]
+
+    def score(self, sentences: Sequence[str], corrections: Sequence[str]) -> list[float]:
+        """A token that the model lacks costs nothing if it is copied from the source."""
+        pairs = [
+            (self._source.encode(sentence), self._target.encode(correction))
+            for sentence, correction in zip(sentences, corrections, strict=True)
+        ]
+        scores = [0.0 if source.text == target.text else -math.inf for source, target in pairs]
+        lengths = {at: len(pair[1].ids) for at, pair in enumerate(pairs) if self._can_write(*pair)}
+        for batch in _batches(lengths, max(self._rows // 16, 1)):
+            for at, score in zip(batch, self._scores([pairs[at] for at in batch]), strict=True):
+                scores[at] = score
+        return scores
+
+    def _fits(self, source: Encoded) -> bool:
+        return len(source.ids) <= self._limits.source_tokens
+
+    def _is_whole(self, source: Encoded, text: str) -> bool:
+        return len(text) >= max(len(source.text) - self._limits.lost_characters, 1)
+
+    def _can_write(self, source: Encoded, target: Encoded) -> bool:
+        return (
+            self._fits(source)
+            and len(target.ids) <= self._model.decoder.max_tokens
+            and all(target.text[start:end] in source.text for start, end in target.unknown)
+        )
+
+    def _distinct(
+        self, source: Encoded, hypotheses: list[Hypothesis], count: int
+    ) -> list[Candidate]:
+        found: dict[str, Candidate] = {}
+        for hypothesis in hypotheses:
+            text = source.keep_unknown(self._target.decode(hypothesis.ids))
+            if self._is_whole(source, text):
+                found.setdefault(text, Candidate(text, hypothesis.score))
+            if len(found) == count:
+                break
+        return list(found.values())
+
+    def _unchanged(self, sentence: str, source: Encoded) -> Candidate:
+        if self._fits(source):
+            cause = "the model's output for it was cut short or did not end"
+        else:
+            cause = (
+                f"it has {len(source.ids) - 1} tokens, and the model was trained on at most "
+                f"{self._limits.source_tokens - 1}"
+            )
+        start = source.text if len(source.text) <= 20 else f"{source.text[:20]}…"
+        logger.log(self._level, "%s is left unchanged: %s", start, cause)
+        return Candidate(source.text, self.score([sentence], [sentence])[0])
+
+    @torch.inference_mode()
+    def _scores(self, pairs: Sequence[tuple[Encoded, Encoded]]) -> list[float]:
+        source, target = (
+            Packed.of([encoded.ids for encoded in side], self._model.device)
+            for side in zip(*pairs, strict=True)
+        )
+        scores = self._model.log_probabilities(source, target).masked_fill(target.ids == UNK, 0)
+        return (target.pad(scores[:, None]).sum((1, 2)) / target.lengths).tolist()
+
+
+def _batches(lengths: Mapping[int, int], size: int) -> Iterator[list[int]]:
+    order = sorted(lengths, key=lengths.__getitem__)
+    return (order[start : start + size] for start in range(0, len(order), size))
+
+
+def load(
+    folder: Path, manifest: Manifest, dictionary: str, device: str | None, threads: int | None
+) -> NeuralSystem:
+    """Open a model folder. `threads` sets torch's threads, which the whole process shares."""
+    if threads:
+        torch.set_num_threads(threads)
+    place = _usable_device(device)
+    codecs = read_codecs(folder, manifest.tokenization, dictionary)
+    model = read_fconv(folder / layout.WEIGHTS).to(place)
+    return NeuralSystem(model, codecs, Limits.read(folder), manifest.settings["beam"])
+
+
+def read_fconv(path: Path) -> Fconv:
+    try:
+        return Fconv.frozen(read_tensors(path))
+    except (KeyError, IndexError, ValueError, RuntimeError) as error:
+        raise input_error(path, None, f"not the weights of an fconv model: {error}") from None
+
+
+def _usable_device(name: str | None) -> torch.device:
+    try:
+        device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+        torch.zeros(1, device=device).item()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        cause = str(error).partition("\n")[0]
+        raise TensakuError(f"the device {name!r} cannot be used: {cause}") from None
+    return device
