@@ -13,7 +13,7 @@ MAX_LINE = 1_000_000  # characters in a line of a corpus
 
 # Decoders work on blocks. Bad bytes become a mark that no valid text holds, to find their line.
 UNDECODED = "\udc80"
-codecs.register_error("tensaku.mark", lambda error: (UNDECODED, error.end))  # type: ignore[attr-defined]
+codecs.register_error("tensaku.mark", lambda error: (UNDECODED, error.end))
 
 
 def text_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:

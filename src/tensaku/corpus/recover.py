@@ -22,7 +22,9 @@ def recover(examples: Iterable[Example], lang8: Iterable[Example], name: str) ->
         logger.warning(message, name, len(missing), len(sources), missing[0])
     for source in sources:
         if match := found.get(match_key(source)):
-            yield Example(source, match.corrections)
+            # An uncorrected sentence stays as this corpus types it, blanks and widths included.
+            corrections = (source if text == match.source else text for text in match.corrections)
+            yield Example(source, tuple(corrections))
 
 
 def _best_matches(keys: set[str], lang8: Iterable[Example]) -> dict[str, Example]:

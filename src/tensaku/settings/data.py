@@ -93,6 +93,10 @@ class Corpus(Section):
 
 
 def _as_named(value: Any) -> Any:
+    if isinstance(value, list):
+        if len(value) != 1:
+            raise ValueError("give each test set a name, as in {teacher: test.tsv}")
+        return {"test": value[0]}
     if not isinstance(value, dict) or "path" in value or "source" in value:
         return {"test": value}
     return {str(name): corpus for name, corpus in value.items()}  # YAML reads 2020 as a number

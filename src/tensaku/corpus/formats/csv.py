@@ -1,13 +1,21 @@
 """CSV: source,correction[,correction…], as a spreadsheet saves it."""
 
 import csv
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
 
 from tensaku.corpus.example import Example
 from tensaku.corpus.file import File
-from tensaku.corpus.formats.table import Row, table_examples
+from tensaku.corpus.formats.header import named_columns
+from tensaku.corpus.formats.table import HEAD_ROWS, Row, table_examples
 from tensaku.corpus.lines import numbered_lines
 from tensaku.errors import input_error
+
+# Spreadsheets save with semicolons where the comma is the decimal mark.
+_DELIMITERS = ",;\t"
+_DECLARATION = re.compile("sep=([,;\t|])\n")
 
 
 def read_csv(file: File, encoding: str, allow_empty: bool = False) -> Iterator[Example]:
@@ -15,7 +23,16 @@ def read_csv(file: File, encoding: str, allow_empty: bool = False) -> Iterator[E
 
 
 def _rows(file: File, encoding: str) -> Iterator[Row]:
-    reader = csv.reader((f"{line}\n" for _, line in numbered_lines(file, encoding)), strict=True)
+    lines = (f"{line}\n" for _, line in numbered_lines(file, encoding))
+    head = list(islice(lines, HEAD_ROWS))
+    if head and (declared := _DECLARATION.fullmatch(head[0])):
+        delimiter, head[0] = declared[1], "\n"
+    else:
+        delimiter = max(_DELIMITERS, key=lambda mark: _fit(_sample(head, mark)))
+    spaced = _is_spaced(_sample(head, delimiter))
+    reader = csv.reader(
+        chain(head, lines), delimiter=delimiter, skipinitialspace=spaced, strict=True
+    )
     start = 1
     try:
         for cells in reader:
@@ -24,3 +41,22 @@ def _rows(file: File, encoding: str) -> Iterator[Row]:
     except csv.Error as error:
         cause = f'not valid CSV ({error}); close each quoted cell, and write "" for a quote in one'
         raise input_error(file.name, start, cause) from None
+
+
+def _sample(head: Sequence[str], delimiter: str) -> list[list[str]]:
+    """The first rows that have several cells. The reading proper reports any fault."""
+    rows = []
+    with suppress(csv.Error):
+        for cells in csv.reader(head, delimiter=delimiter):
+            rows.append(cells)
+    return [cells for cells in rows if len(cells) > 1]
+
+
+def _fit(rows: Sequence[Sequence[str]]) -> tuple[bool, int]:
+    # csv.Sniffer needs the same number of cells in each row, and is misled by quotes in the text.
+    return any(map(named_columns, rows)), len(rows)
+
+
+def _is_spaced(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether most rows have a space after the delimiter, which would hide a cell's quotes."""
+    return sum(cells[1].startswith(" ") for cells in rows) > max(1, len(rows) / 2)
