@@ -19,8 +19,12 @@ def _sentence(sentence: Sentence) -> list[Any]:
     writers: dict[Marked, list[str]] = defaultdict(list)
     for name, output in sentence.outputs.items():
         writers[output].append(name)
-    outputs = [[*_marked(output), names] for output, names in writers.items()]
+    outputs = [[*_marked(output), writers[output]] for output in sorted(writers, key=_faults)]
     return [sentence.source, list(map(_marked, sentence.references)), outputs]
+
+
+def _faults(output: Marked) -> int:
+    return sum(mark.outcome != "tp" for mark in output.marks)
 
 
 def _marked(marked: Marked) -> list[Any]:

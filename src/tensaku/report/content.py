@@ -1,6 +1,6 @@
 """Everything that the page shows, gathered from a run's files."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,7 @@ from tensaku.report.plots import Plot, training_plots
 from tensaku.report.records import Counts, Model, Overlap, Training, Usage, read_record
 from tensaku.report.results import Results
 from tensaku.report.table import Table
-from tensaku.report.tables import corpora, edits, examples, gleu, run
+from tensaku.report.tables import agreement, corpora, edits, examples, gleu, run
 from tensaku.store.model import MANIFEST
 from tensaku.text.tokenise import Unit
 
@@ -40,6 +40,7 @@ class Panel:
     errors: Table
     edits: Table
     examples: Table
+    agreement: Table
     browser: Mapping[str, Any]
 
 
@@ -55,20 +56,30 @@ class Content:
     signatures: Table
     models: Table
     config: str
+    model_settings: str  # a model left by an earlier run may not follow the config
 
-    def tables(self) -> Iterator[Table]:
-        yield from (self.gleu, *self.training, *self.corpora, *self.cost)
-        yield from (self.signatures, self.models)
+    def tables(self) -> list[Table]:
+        """Those that have a row."""
+        tables = [
+            self.gleu,
+            *self.training,
+            *self.corpora,
+            *self.cost,
+            self.signatures,
+            self.models,
+        ]
         for test in self.tests:
-            yield from (test.errors, test.edits, test.examples)
+            tables += [test.errors, test.edits, test.examples, test.agreement]
             for scores in test.units.values():
-                yield from (scores.ranking, *scores.differences, scores.m2)
+                tables += [scores.ranking, *scores.differences, scores.m2]
+        return [table for table in tables if table.rows]
 
 
 def gather(results: Results) -> Content:
     evaluations, dev = evaluate(results), read_examples(results.dev)
     overlap = read_record(results.overlap, Overlap)
     trainings = [(v, read_record(v.model / "training.json", Training)) for v in results.variants]
+    models = [(v, read_record(v.model / MANIFEST, Model)) for v in results.variants]
     # Logs may have been cleared away, which is no reason to go without a report.
     usage = [read_record(path, Usage) for path in results.usage if path.exists()]
     return Content(
@@ -76,12 +87,13 @@ def gather(results: Results) -> Content:
         gleu=gleu.overview(evaluations, [variant.name for variant in results.variants]),
         tests=[_panel(evaluation, results.unit) for evaluation in evaluations],
         plots=training_plots(trainings, results.unit, _unchanged_gleu(dev, results)),
-        training=_filled(run.epochs(trainings), run.iterations(trainings)),
+        training=[run.epochs(trainings), run.iterations(trainings)],
         corpora=_corpora(results, dev, evaluations, overlap),
-        cost=_filled(run.stages(usage), run.jobs(usage)),
+        cost=[run.stages(usage), run.jobs(usage)] if usage else [],
         signatures=run.signatures(evaluations),
-        models=run.models([(v, read_record(v.model / MANIFEST, Model)) for v in results.variants]),
-        config=yaml.safe_dump(dict(results.settings), allow_unicode=True, sort_keys=False),
+        models=run.models(models),
+        config=_yaml(results.settings),
+        model_settings=_yaml({variant.name: model.settings for variant, model in models}),
     )
 
 
@@ -89,7 +101,7 @@ def _panel(evaluation: Evaluation, own_unit: Unit) -> Panel:
     matches = {unit: evaluation.matches(unit) for unit in dict.fromkeys([own_unit, *UNITS])}
     units = {
         unit: Scores(
-            findings.result(evaluation.name, unit, evaluation.comparisons[unit]),
+            findings.result(evaluation.title, unit, evaluation.comparisons[unit]),
             gleu.ranking(evaluation, unit),
             [gleu.differences(evaluation, unit, metric) for metric in ("gleu", "f0.5")],
             edits.m2(evaluation, unit, matches[unit]),
@@ -102,7 +114,8 @@ def _panel(evaluation: Evaluation, own_unit: Unit) -> Panel:
         units,
         edits.errors_by_type(evaluation, own_unit, sentences),
         edits.edits_by_type(evaluation, own_unit, sentences),
-        examples.examples(evaluation.name, sentences),
+        examples.examples(evaluation, sentences),
+        agreement.agreement(evaluation, sentences),
         browser.pack(list(evaluation.outputs), sentences),
     )
 
@@ -115,7 +128,7 @@ def _corpora(
         analysis = analyse(test.examples, results.dictionary)
         sets.append(corpora.Corpus(test.name, "testing", analysis, overlap.tests.get(test.name, 0)))
     counts = {title: read_record(path, Counts) for title, path in results.counts.items()}
-    return _filled(corpora.sizes(sets), corpora.annotators(sets), corpora.filters(counts))
+    return [corpora.sizes(sets), corpora.annotators(sets), corpora.filters(counts)]
 
 
 def _unchanged_gleu(dev: Sequence[Example], results: Results) -> float:
@@ -123,5 +136,5 @@ def _unchanged_gleu(dev: Sequence[Example], results: Results) -> float:
     return GleuScorer(sources, references, results.unit, results.dictionary)(sources)
 
 
-def _filled(*tables: Table) -> list[Table]:
-    return [table for table in tables if table.rows]
+def _yaml(settings: Mapping[str, Any]) -> str:
+    return yaml.safe_dump(dict(settings), allow_unicode=True, sort_keys=False)

@@ -17,6 +17,7 @@ from tensaku.store.files import read_lines
 from tensaku.text.tokenise import Unit
 
 UNITS: tuple[Unit, ...] = ("word", "char")
+UNIT_NOUNS = {"word": "words", "char": "characters"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Evaluation:
     variants: Mapping[str, Variant]  # those that have corrected it
     outputs: Mapping[str, Sequence[str]]
     dictionary: str
+
+    @property
+    def title(self) -> str:
+        return f"“{self.name}”"
 
     @cached_property
     def sources(self) -> list[str]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tensaku.metrics.comparison import SOURCE, Comparison
-from tensaku.report.evaluation import Evaluation
+from tensaku.report.evaluation import UNIT_NOUNS, Evaluation
 from tensaku.report.records import Overlap
 from tensaku.report.table import show_p
 
-LEVEL = 0.05  # a difference with a smaller p is called real
+LEVEL = 0.05  # a difference is called real up to this p
 
 
 @dataclass(frozen=True)
@@ -23,26 +23,26 @@ def ranked(comparison: Comparison, metric: str = "gleu") -> list[str]:
 
 
 def is_real(comparison: Comparison, a: str, b: str, metric: str = "gleu") -> bool:
-    return comparison.p_value(a, b, metric) < LEVEL
+    return comparison.p_value(a, b, metric) <= LEVEL
 
 
 def result(test: str, unit: str, comparison: Comparison) -> Finding:
     systems = [name for name in ranked(comparison) if name != SOURCE]
     baseline = comparison.scores[SOURCE].gleu
     if not systems:
-        detail = f"The unchanged text has a {unit} GLEU of {baseline:.1f}."
+        detail = f"The unchanged text has a GLEU of {baseline:.1f} on {UNIT_NOUNS[unit]}."
         return Finding(f"No system has corrected {test}", detail)
     best, gleu = systems[0], comparison.scores[systems[0]].gleu
     p = show_p(comparison.p_value(best, SOURCE, "gleu"))
     verdict = f"{'is real' if is_real(comparison, best, SOURCE) else 'may be chance'} ({p})"
     if gleu <= baseline:
-        detail = f"The unchanged text has a {unit} GLEU of {baseline:.1f}, "
+        detail = f"The unchanged text has a GLEU of {baseline:.1f} on {UNIT_NOUNS[unit]}, "
         detail += f"and {best} has {gleu:.1f}."
         detail += f" The loss {verdict}." if gleu < baseline else ""
         return Finding(f"No system scores above the unchanged text on {test}", detail)
     leaders = [name for name in systems if comparison.scores[name].gleu == gleu]
     sentences = [
-        f"{unit.capitalize()} GLEU rises from {baseline:.1f} for the unchanged text to {gleu:.1f}, "
+        f"GLEU on {UNIT_NOUNS[unit]} rises from {baseline:.1f} for the unchanged text to {gleu:.1f}, "
         f"and the gain {verdict}.",
         *_leads(comparison, best, systems[len(leaders) :]),
         *_other_winner(comparison, best),
@@ -84,7 +84,7 @@ def _idle_systems(evaluations: Sequence[Evaluation]) -> Iterator[Finding]:
     for evaluation in evaluations:
         if idle := [name for name in evaluation.outputs if not evaluation.changed[name]]:
             yield Finding(
-                f"{_listed(idle)} changed no sentence of {evaluation.name}.",
+                f"{_listed(idle)} changed no sentence of {evaluation.title}.",
                 "Such a system has the scores of the unchanged text, and its precision of 100 "
                 "counts no edit. It may need more data or more training.",
             )
@@ -92,7 +92,7 @@ def _idle_systems(evaluations: Sequence[Evaluation]) -> Iterator[Finding]:
 
 def _leaks(evaluations: Sequence[Evaluation], overlap: Overlap, dev_size: int) -> Iterator[Finding]:
     counts = [("the dev set", overlap.dev, dev_size)] + [
-        (test.name, overlap.tests.get(test.name, 0), len(test.examples)) for test in evaluations
+        (test.title, overlap.tests.get(test.name, 0), len(test.examples)) for test in evaluations
     ]
     if leaks := [f"{count:,} of {size:,} in {name}" for name, count, size in counts if count]:
         yield Finding(

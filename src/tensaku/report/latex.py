@@ -5,35 +5,37 @@ from collections.abc import Iterator, Sequence
 
 from tensaku.report.table import Cell, Column, Table, show_p
 
-_ESCAPES = {
-    **{char: f"\\{char}" for char in "&%$#_{}"},
-    # Braced, since after \\ they would be its arguments, and pairs of the rest are ligatures.
-    **{char: f"{{{char}}}" for char in "[]*`"},
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "−": "$-$",
-    "–": "--",
-}
-_SPECIAL = re.compile(
-    "|".join(map(re.escape, _ESCAPES)) + r"|-(?=-)|[\x00-\x1f\x7f-\x9f\u2028\u2029]"
+_ESCAPES = str.maketrans(
+    {
+        **dict.fromkeys(map(chr, [*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029]), " "),
+        **{char: f"\\{char}" for char in "&%$#_{}"},
+        # At the start of a row, these would be arguments of the \\ before them.
+        **{char: f"{{{char}}}" for char in "[]*"},
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "`": r"\textasciigrave{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar\allowbreak{}",
+        "−": "$-$",
+        "≤": r"$\leq$",
+    }
 )
 
 
 def escape(text: str) -> str:
-    return _SPECIAL.sub(lambda m: "-{}" if m[0] == "-" else _ESCAPES.get(m[0], " "), text)
+    # The kern keeps two hyphens from becoming a dash.
+    return re.sub("-(?=-)", r"-\\kern0pt", text.translate(_ESCAPES))
 
 
 def to_latex(table: Table) -> str:
     body = ["\n".join(_rows(table, rows)) for rows in table.row_groups()]
     lines = [
-        r"% \usepackage{booktabs,adjustbox}; for Japanese also luatexja or xeCJK",
+        r"% \usepackage{booktabs,graphicx}; for Japanese also luatexja or xeCJK",
         r"\begin{table*}",
         r"\centering",
-        r"\begin{adjustbox}{max width=\linewidth}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join(map(_alignment, table.columns))}}}",
         r"\toprule",
         *_group_headings(table),
@@ -41,8 +43,7 @@ def to_latex(table: Table) -> str:
         r"\midrule",
         "\n\\midrule\n".join(body),
         r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{adjustbox}",
+        r"\end{tabular}}",
         rf"\caption{{{escape(f'{table.title}. {table.note}'.strip())}}}",
         rf"\label{{tab:{table.name}}}",
         r"\end{table*}",
@@ -51,7 +52,7 @@ def to_latex(table: Table) -> str:
 
 
 def _alignment(column: Column) -> str:
-    if column.japanese:
+    if column.wraps:
         return r"p{0.7\linewidth}"
     return "l" if column.digits is None else "r"
 

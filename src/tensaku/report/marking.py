@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from typing import Literal
 
+from tensaku.corpus.filters import match_key
 from tensaku.metrics.comparison import SOURCE
 from tensaku.metrics.outcomes import MatchedEdits
 from tensaku.metrics.units import TypedText
@@ -74,11 +76,21 @@ def _output(source: str, text: str, matched: MatchedEdits, typer: _Typer) -> Mar
     wrong = []
     if matched.fp:
         wrong = _marks(matched.fp, typer(_in_order(matched.tp + matched.fp)), "fp")
-    # Offsets cannot order two insertions at one place, but the output can.
-    made = sorted(right + wrong, key=_place)
-    if apply(source, made) != text:
-        made = sorted(wrong + right, key=_place)
+    made = _as_written(source, text, right + wrong)
     return Marked(text, tuple(sorted(made + _marks(matched.fn, gold, "fn"), key=_place)))
+
+
+def _as_written(source: str, text: str, marks: Sequence[Mark]) -> list[Mark]:
+    """In order. Offsets cannot place a right insertion among wrong ones, but the output can."""
+    made: list[Mark] = []
+    for (_, end), group in groupby(sorted(marks, key=_place), key=_place):
+        first, *rest = group
+        for at in range(len(rest) + 1):
+            order = [*rest[:at], first, *rest[at:]]
+            if not rest or match_key(text).startswith(match_key(apply(source[:end], made + order))):
+                break
+        made += order
+    return made
 
 
 def _marks(edits: Sequence[Edit], types: Mapping[Edit, str], outcome: Outcome | None) -> list[Mark]:

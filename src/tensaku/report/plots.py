@@ -1,6 +1,5 @@
 """Dev scores during training, laid out for the page to draw as SVG."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -41,11 +40,11 @@ def training_plots(
 ) -> list[Plot]:
     """The neural systems' epochs and MERT's iterations, where the run has any."""
     epochs = [
-        Curve(variant, _finite({e.epoch: e.gleu for e in training.epochs}), training.chosen)
+        Curve(variant, _known({e.epoch: e.gleu for e in training.epochs}), training.chosen)
         for variant, training in trainings
     ]
     iterations = [
-        Curve(variant, _finite({i.iteration: i.bleu for i in training.iterations}), training.chosen)
+        Curve(variant, _known({i.iteration: i.bleu for i in training.iterations}), training.chosen)
         for variant, training in trainings
     ]
     plots = [
@@ -55,8 +54,8 @@ def training_plots(
     return [plot for plot in plots if plot.curves]
 
 
-def _finite(points: Mapping[int, float | None]) -> dict[int, float]:
-    return {x: y for x, y in points.items() if y is not None and math.isfinite(y)}
+def _known(points: Mapping[int, float | None]) -> dict[int, float]:
+    return {x: y for x, y in points.items() if y is not None}
 
 
 def _drawn(curves: Sequence[Curve]) -> list[Curve]:

@@ -1,13 +1,16 @@
 """The JSON files that jobs leave, as far as the report reads them."""
 
+import math
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, ValidationError
 
 from tensaku.errors import input_error
 
 _Record = TypeVar("_Record", bound=BaseModel)
+# A loss that diverged is saved as NaN or Infinity.
+_Measure = Annotated[float, AfterValidator(lambda value: value if math.isfinite(value) else None)]
 
 
 class Counts(BaseModel):
@@ -36,14 +39,15 @@ class Usage(BaseModel):
 class Model(BaseModel):
     engine: str
     seed: int | None = None
+    settings: dict[str, Any] = {}
     versions: dict[str, str] = {}
 
 
 class Epoch(BaseModel):
     epoch: int
-    gleu: float | None = None
-    train_loss: float | None = None
-    dev_loss: float | None = None
+    gleu: _Measure | None = None
+    train_loss: _Measure | None = None
+    dev_loss: _Measure | None = None
     seconds: float | None = None
 
 

@@ -26,7 +26,7 @@ class Column:
     digits: int | None = None  # decimals; None for text
     group: str = ""  # a heading shared with its neighbours
     signed: bool = False
-    japanese: bool = False
+    wraps: bool = False  # long text, which may take several lines
     axis: Axis | None = None  # the page draws the values along it
     baseline: float | None = None  # a line through that drawing
 
@@ -53,6 +53,11 @@ class Table:
         """Each shared heading and its width in columns; nothing if there is none."""
         groups = [column.group for column in self.columns]
         return [(name, len(list(run))) for name, run in groupby(groups)] if any(groups) else []
+
+    @property
+    def is_slim(self) -> bool:
+        """Whether it would be hard to read across the whole width of the page."""
+        return len(self.columns) <= 6 and not any(c.axis or c.wraps for c in self.columns)
 
     def row_groups(self) -> Iterator[list[Sequence[Cell]]]:
         for _, rows in groupby(self.rows, key=lambda row: self.grouped and row[0].value):

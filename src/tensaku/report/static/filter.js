@@ -6,7 +6,7 @@ const fold = (text) => text.normalize("NFKC").toLowerCase();
 const SENTENCE_OUTCOMES = {
   solved: ({ edits }) => edits.length > 0 && edits.every((edit) => edit.outcome === "tp"),
   unchanged: ({ edits }) => !edits.some(isMade),
-  disputed: (_, sentence) => sentence.outputs.length > 1,
+  disputed: (_, sentence) => new Set(sentence.outputs.map(({ text }) => text)).size > 1,
 };
 
 function unpack([source, references, outputs], index) {

@@ -42,7 +42,7 @@ def sizes(corpora: Sequence[Corpus]) -> Table:
         "Words and characters are those of the sources. Fleiss' kappa is on whether a sentence has "
         "an error, over the sentences with the most references. It is undefined with one "
         "reference, and when every verdict is the same.",
-        paper="Section 3.3",
+        paper="section 3.3",
     )
 
 
@@ -77,7 +77,7 @@ def filters(counts: Mapping[str, Counts]) -> Table:
         [row for title, one in counts.items() for row in _steps(title, one)],
         "Each item counts under the first filter that drops it; filters that dropped nothing are "
         "left out. Percentages are of the items read and added.",
-        paper="Section 4.1",
+        paper="section 4.1",
         grouped=True,
     )
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from tensaku.metrics.outcomes import MatchedEdits
-from tensaku.report.evaluation import Evaluation
+from tensaku.report.evaluation import UNIT_NOUNS, Evaluation
 from tensaku.report.marking import Mark, Outcome, Sentence
 from tensaku.report.table import Cell, Column, Table, cells
 from tensaku.report.tables.gleu import estimate
-from tensaku.report.tables.systems import UNIT_NOUNS, system_cell, system_column
+from tensaku.report.tables.systems import system_cell, system_column
 from tensaku.text.error_types import TYPES, TypedEdit
 from tensaku.text.tokenise import Unit
 
@@ -46,7 +46,7 @@ def m2(evaluation: Evaluation, unit: Unit, matches: Mapping[str, Sequence[Matche
     ]
     return Table(
         f"m2.{evaluation.name}.{unit}",
-        f"Precision and recall of edits on {evaluation.name}, in {UNIT_NOUNS[unit]}",
+        f"Precision and recall of edits on {evaluation.title}, in {UNIT_NOUNS[unit]}",
         columns,
         rows,
         "TP: right edits. FP: edits not in the reference. FN: errors missed. Counted by M2, with "
@@ -65,12 +65,12 @@ def errors_by_type(evaluation: Evaluation, unit: Unit, sentences: Sequence[Sente
     ]
     return Table(
         f"error-types.{evaluation.name}",
-        f"Errors in {evaluation.name}, and how many each system corrected",
+        f"Errors in {evaluation.title}, and how many each system corrected",
         _columns(evaluation, Column("Errors", 0), Column("%", 1)),
         rows,
-        f"Types are automatic, on edits of {UNIT_NOUNS[unit]}. Errors counts the edits of each "
-        "sentence's reference that has fewest. A system's total counts those of the references "
-        "chosen for it, so it can be larger.",
+        f"Types are automatic, on edits of {UNIT_NOUNS[unit]}. Errors counts, for each sentence, "
+        "the reference with the fewest edits. A system's total counts those of the references "
+        "chosen for it, so it can differ.",
         paper="Table 4",
         grouped=True,
     )
@@ -84,7 +84,7 @@ def edits_by_type(evaluation: Evaluation, unit: Unit, sentences: Sequence[Senten
     ]
     return Table(
         f"edit-types.{evaluation.name}",
-        f"Edits that each system made to {evaluation.name}, and how many were right",
+        f"Edits that each system made to {evaluation.title}, and how many were right",
         _columns(evaluation),
         rows,
         f"Types are automatic, on edits of {UNIT_NOUNS[unit]}.",

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from tensaku.report.evaluation import Evaluation
 from tensaku.report.marking import Marked, Sentence
 from tensaku.report.table import Column, Table, cells
 
 _EXAMPLES = 3
 
 
-def examples(test: str, sentences: Sequence[Sentence]) -> Table:
+def examples(evaluation: Evaluation, sentences: Sequence[Sentence]) -> Table:
     chosen = sorted(range(len(sentences)), key=lambda i: _interest(sentences[i]), reverse=True)
     rows = [
         cells(index + 1, label, text)
@@ -16,9 +17,9 @@ def examples(test: str, sentences: Sequence[Sentence]) -> Table:
         for label, text in _lines(sentences[index])
     ]
     return Table(
-        f"examples.{test}",
-        f"Examples of output on {test}",
-        [Column("Line", 0), Column("Text"), Column("Sentence", japanese=True)],
+        f"examples.{evaluation.name}",
+        f"Examples of output on {evaluation.title}",
+        [Column("Line", 0), Column("Text"), Column("Sentence", wraps=True)],
         rows,
         "Chosen by rule: sentences that a system corrected fully, with the most different outputs.",
         paper="Table 7",

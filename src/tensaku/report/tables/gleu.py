@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from tensaku.metrics.comparison import SOURCE, Comparison
 from tensaku.report.axis import Axis
-from tensaku.report.evaluation import Evaluation
+from tensaku.report.evaluation import UNIT_NOUNS, Evaluation
 from tensaku.report.findings import LEVEL, is_real, ranked
 from tensaku.report.table import Cell, Column, Table, cells
-from tensaku.report.tables.systems import UNIT_NOUNS, system_cell, system_column
+from tensaku.report.tables.systems import label, system_cell, system_column
 from tensaku.text.tokenise import Unit
 
 _TITLES = {"gleu": "GLEU", "f0.5": "F0.5"}
@@ -27,7 +27,7 @@ def ranking(evaluation: Evaluation, unit: Unit) -> Table:
     rows = [_standing(comparison, name, evaluation.changed[name]) for name in ranked(comparison)]
     return Table(
         f"ranking.{evaluation.name}.{unit}",
-        f"Systems on {evaluation.name}, scored in {UNIT_NOUNS[unit]}",
+        f"Systems on {evaluation.title}, scored in {UNIT_NOUNS[unit]}",
         columns,
         rows,
         f"Sentences: {len(evaluation.examples):,}. Ranges are 95% bootstrap intervals. Gain is in "
@@ -54,18 +54,23 @@ def overview(evaluations: Sequence[Evaluation], systems: Sequence[str]) -> Table
 
 
 def differences(evaluation: Evaluation, unit: Unit, metric: str) -> Table:
+    """Best first, so that each pair stands once, with the better system as its row."""
     comparison = evaluation.comparisons[unit]
-    names = list(comparison.scores)
+    names = ranked(comparison, metric)
     rows = [
-        [system_cell(a), *(_difference(comparison, a, b, metric, "filled") for b in names)]
-        for a in names[1:]
+        cells(
+            system_cell(a),
+            *[""] * place,
+            *(_lead(comparison, a, b, metric) for b in names[place + 1 :]),
+        )
+        for place, a in enumerate(names[:-1])
     ]
     return Table(
         f"significance.{evaluation.name}.{unit}.{metric.replace('.', '')}",
-        f"Differences in {unit} {_TITLES[metric]} on {evaluation.name}",
-        [Column("System"), *(system_column(name, 1, signed=True) for name in names)],
+        f"Each system's lead in {unit} {_TITLES[metric]} on {evaluation.title}",
+        [Column("System"), *(Column(label(name), 1, signed=True) for name in names[1:])],
         rows,
-        f"The row's score less the column's. Bold marks p < {LEVEL} in a two-sided paired "
+        f"The row's score less the column's. Bold marks p ≤ {LEVEL} in a two-sided paired "
         "randomisation test, with no adjustment for the number of pairs.",
     )
 
@@ -83,23 +88,26 @@ def _standing(comparison: Comparison, name: str, changed: float) -> list[Cell]:
     gleu, f05 = (estimate(comparison, name, metric) for metric in _TITLES)
     if name == SOURCE:
         return cells(system_cell(name), gleu, None, "", f05, None)
-    gain = _difference(comparison, name, SOURCE, "gleu")
-    verdict = {"better": "Real gain", "worse": "Real loss", "chance": "May be chance"}[gain.tone]
+    gain = _lead(comparison, name, SOURCE, "gleu")
     return cells(
         system_cell(name),
         gleu,
         Cell(gain.value, p=gain.p),
-        Cell(verdict if changed else "The same text", tone=gain.tone),
+        _verdict(comparison, name) if changed else Cell("The same text", tone="chance"),
         f05,
         Cell(changed, tone="" if changed else "alarm"),
     )
 
 
-def _difference(comparison: Comparison, a: str, b: str, metric: str, tone: str = "") -> Cell:
-    if a == b:
-        return Cell(None, tone="chance")
+def _verdict(comparison: Comparison, name: str) -> Cell:
+    if not is_real(comparison, name, SOURCE):
+        return Cell("May be chance", tone="chance")
+    if comparison.scores[name].gleu > comparison.scores[SOURCE].gleu:
+        return Cell("Real gain", tone="better")
+    return Cell("Real loss", tone="alarm")
+
+
+def _lead(comparison: Comparison, a: str, b: str, metric: str) -> Cell:
     difference = comparison.scores[a][metric] - comparison.scores[b][metric]
-    real = is_real(comparison, a, b, metric)
-    verdict = "chance" if not real else "better" if difference > 0 else "worse"
-    p = comparison.p_value(a, b, metric)
-    return Cell(difference, p=p, strong=real, tone=f"{verdict} {tone}".strip())
+    p, real = comparison.p_value(a, b, metric), is_real(comparison, a, b, metric)
+    return Cell(difference, p=p, strong=real, tone="real" if real else "chance")

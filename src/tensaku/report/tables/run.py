@@ -72,12 +72,12 @@ def jobs(usage: Sequence[Usage]) -> Table:
 
 def signatures(evaluations: Sequence[Evaluation]) -> Table:
     rows = [
-        cells(evaluation.name, Cell(comparison.scores[SOURCE].signature, tone="long"))
+        cells(evaluation.name, comparison.scores[SOURCE].signature)
         for evaluation in evaluations
         for comparison in evaluation.comparisons.values()
     ]
     note = "Scores compare only when their test sets and signatures are the same."
-    columns = [Column("Test set"), Column("Signature")]
+    columns = [Column("Test set"), Column("Signature", wraps=True)]
     return Table("signatures", "Signatures", columns, rows, note, grouped=True)
 
 
@@ -87,11 +87,11 @@ def models(described: Sequence[tuple[Variant, Model]]) -> Table:
             variant.name,
             model.engine,
             None if model.seed is None else str(model.seed),
-            Cell(", ".join(map(" ".join, model.versions.items())), tone="long"),
+            ", ".join(map(" ".join, model.versions.items())),
         )
         for variant, model in described
     ]
-    columns = [Column(title) for title in ("System", "Engine", "Seed", "Versions")]
+    columns = [Column("System"), Column("Engine"), Column("Seed"), Column("Versions", wraps=True)]
     return Table("models", "Engines and versions", columns, rows)
 
 

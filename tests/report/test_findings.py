@@ -1,0 +1,37 @@
+import pytest
+
+from tensaku.metrics.comparison import compare
+from tensaku.report.findings import result
+
+SIZE = 40
+SOURCE, RIGHT, WORSE = "私は学校を行きます。", "私は学校に行きます。", "私は。"
+
+
+def fixing(count):
+    return [RIGHT] * count + [SOURCE] * (SIZE - count)
+
+
+@pytest.mark.parametrize(
+    ("systems", "headline", "details"),
+    [
+        ({"A": fixing(30)}, "A scores above the unchanged text", ["gain is real (p < 0.001)"]),
+        ({"A": fixing(2)}, "A scores above the unchanged text", ["gain may be chance"]),
+        (
+            {"C": fixing(5), "A": fixing(30), "B": fixing(29)},
+            "A has the highest GLEU",
+            ["lead over B may be chance", "lead over C is real"],
+        ),
+        ({"A": fixing(30), "B": fixing(30)}, "A and B share the highest GLEU", ["gain is real"]),
+        ({"A": [WORSE] * SIZE}, "No system scores above the unchanged text", ["loss is real"]),
+        ({"A": fixing(0)}, "No system scores above the unchanged text", []),
+        (
+            {"A": ["私は学校に行きます!"] * SIZE, "B": fixing(15)},
+            "A has the highest GLEU",
+            ["By F0.5, B comes first, with 75.0 against 55.6"],
+        ),
+    ],
+)
+def test_the_result_says_which_differences_are_real(systems, headline, details):
+    finding = result("T", "char", compare([SOURCE] * SIZE, systems, [[RIGHT]] * SIZE, "char"))
+    assert finding.headline == f"{headline} on T"
+    assert [detail for detail in details if detail not in finding.detail] == []
