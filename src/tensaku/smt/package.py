@@ -1,0 +1,42 @@
+"""The model folder of a phrase-based system, which the built-in decoder and Moses both run."""
+
+import shutil
+from pathlib import Path
+
+from tensaku.settings.smt import SearchSettings
+from tensaku.smt import ini
+from tensaku.smt.compile import PHRASE_TABLE, REORDERING_TABLE
+from tensaku.store.files import read_json
+from tensaku.store.model import Manifest, write_model
+
+INI = "moses.ini"
+ARPA = "lm.arpa.gz"
+COMPILED_TABLES = "tables.bin"
+COMPILED_LM = "lm.bin"
+
+
+def package(
+    tables: Path,
+    arpa: Path,
+    order: int,
+    compiled_tables: Path,
+    compiled_lm: Path,
+    training: Path,
+    manifest: Manifest,
+    out: Path,
+) -> None:
+    search = SearchSettings.model_validate(manifest.settings["search"])
+    weights = read_json(training)["weights"]
+    files = {
+        PHRASE_TABLE: tables / PHRASE_TABLE,
+        REORDERING_TABLE: tables / REORDERING_TABLE,
+        ARPA: arpa,
+        COMPILED_TABLES: compiled_tables,
+        COMPILED_LM: compiled_lm,
+        "training.json": training,
+    }
+    with write_model(out, manifest, editable=[INI]) as folder:
+        for name, path in files.items():
+            shutil.copyfile(path, folder / name)
+        text = ini.render(PHRASE_TABLE, REORDERING_TABLE, ARPA, order, search, weights)
+        (folder / INI).write_text(text, encoding="utf-8")
