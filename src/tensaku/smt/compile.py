@@ -9,10 +9,8 @@ from pathlib import Path
 
 from tensaku._native import decoder  # type: ignore[attr-defined]
 from tensaku.errors import input_error
+from tensaku.smt.tables import PHRASE_TABLE, REORDERING_TABLE
 from tensaku.store.files import atomic
-
-PHRASE_TABLE = "phrase-table.gz"
-REORDERING_TABLE = "reordering-table.gz"
 
 _SORTING_BYTES = 256 << 20  # what does not fit goes through temporary files beside the output
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tensaku.settings.smt import SearchSettings
 from tensaku.smt import ini
-from tensaku.smt.compile import PHRASE_TABLE, REORDERING_TABLE
+from tensaku.smt.tables import PHRASE_TABLE, REORDERING_TABLE
 from tensaku.store.files import read_json
 from tensaku.store.model import Manifest, write_model
 
