@@ -45,6 +45,11 @@ ITERATIONS = {
     "iterations": [{"iteration": 1, "bleu": 70.0}, {"iteration": 2, "bleu": 72.5}],
     "chosen": 2,
 }
+COUNTS = {"read": 100, "kept": 75, "dropped": {"empty": 0, "unchanged": 10, "edit_distance": 15}}
+JOBS = [
+    {"rule": rule, "wildcards": {}, "seconds": time, "cpu_seconds": time, "memory_mb": memory}
+    for rule, time, memory in [("nmt_train", 30, 900), ("tokenise", 1, 80), ("nmt_train", 12, 700)]
+]
 
 
 def _json(path, value):
@@ -72,8 +77,6 @@ def make_results(tmp_path_factory):
 
     def make(tests, outputs, *, overlap=None, epochs=EPOCHS, unit="word"):
         folder = tmp_path_factory.mktemp("run") / "実験 1"
-        dropped = {"empty": 0, "unchanged": 10, "edit_distance": 15}
-        jobs = [("nmt_train", 30, 900), ("tokenise", 1, 80), ("nmt_train", 12, 700)]
         return Results(
             settings={"output": "実験 1", "data": {"dev": "<b>dev</b>.tsv"}},
             seed=7,
@@ -85,23 +88,9 @@ def make_results(tmp_path_factory):
                 _variant(folder / name, lines, epochs if name.startswith("nmt") else ITERATIONS)
                 for name, lines in outputs.items()
             ],
-            counts={
-                "Pairs": _json(folder / "n.json", {"read": 100, "kept": 75, "dropped": dropped})
-            },
+            counts={"Pairs": _json(folder / "counts.json", COUNTS)},
             overlap=_json(folder / "overlap.json", overlap or {"dev": 0, "tests": {}}),
-            usage=[
-                _json(
-                    folder / f"job-{time}.json",
-                    {
-                        "rule": rule,
-                        "wildcards": {},
-                        "seconds": time,
-                        "cpu_seconds": time,
-                        "memory_mb": memory,
-                    },
-                )
-                for rule, time, memory in jobs
-            ],
+            usage=[_json(folder / f"job-{n}.json", job) for n, job in enumerate(JOBS)],
         )
 
     return make

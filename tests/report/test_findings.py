@@ -4,7 +4,8 @@ from tensaku.metrics.comparison import compare
 from tensaku.report.findings import result
 
 SIZE = 40
-SOURCE, RIGHT, WORSE = "私は学校を行きます。", "私は学校に行きます。", "私は。"
+SOURCE, RIGHT = "私は毎朝早く学校を行きます。", "私は毎朝早く学校に行きます。"
+WORSE = "私は。"
 
 
 def fixing(count):
@@ -25,7 +26,7 @@ def fixing(count):
         ({"A": [WORSE] * SIZE}, "No system scores above the unchanged text", ["loss is real"]),
         ({"A": fixing(0)}, "No system scores above the unchanged text", []),
         (
-            {"A": ["私は学校に行きます!"] * SIZE, "B": fixing(15)},
+            {"A": [RIGHT.replace("。", "!")] * SIZE, "B": fixing(15)},
             "A has the highest GLEU",
             ["By F0.5, B comes first, with 75.0 against 55.6"],
         ),

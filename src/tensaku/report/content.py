@@ -60,14 +60,8 @@ class Content:
 
     def tables(self) -> list[Table]:
         """Those that have a row."""
-        tables = [
-            self.gleu,
-            *self.training,
-            *self.corpora,
-            *self.cost,
-            self.signatures,
-            self.models,
-        ]
+        tables = [self.gleu, self.signatures, self.models]
+        tables += [*self.training, *self.corpora, *self.cost]
         for test in self.tests:
             tables += [test.errors, test.edits, test.examples, test.agreement]
             for scores in test.units.values():

@@ -42,8 +42,8 @@ def result(test: str, unit: str, comparison: Comparison) -> Finding:
         return Finding(f"No system scores above the unchanged text on {test}", detail)
     leaders = [name for name in systems if comparison.scores[name].gleu == gleu]
     sentences = [
-        f"GLEU on {UNIT_NOUNS[unit]} rises from {baseline:.1f} for the unchanged text to {gleu:.1f}, "
-        f"and the gain {verdict}.",
+        f"GLEU on {UNIT_NOUNS[unit]} rises from {baseline:.1f} for the unchanged text "
+        f"to {gleu:.1f}, and the gain {verdict}.",
         *_leads(comparison, best, systems[len(leaders) :]),
         *_other_winner(comparison, best),
     ]
