@@ -17,7 +17,8 @@ using Spans = std::vector<std::tuple<int, int, int, int>>;
 
 Spans edits(const Lattice& lattice, const Annotation& annotation) {
   std::vector<GoldEdit> gold;
-  for (const auto& [start, end, corrections] : annotation) gold.push_back({start, end, corrections});
+  for (const auto& [start, end, corrections] : annotation)
+    gold.push_back({start, end, corrections});
   Spans spans;
   for (const Arc& arc : best_edits(lattice, find_matches(lattice, gold)))
     spans.emplace_back(arc.start, arc.end, arc.first, arc.last);

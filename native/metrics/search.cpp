@@ -38,7 +38,8 @@ std::vector<Path> sweep(const Lattice& lattice, const std::vector<Match>& matche
   for (int row = 0; row < lattice.rows(); ++row) {
     for (int column = 0; column < lattice.columns(); ++column) {
       if (!lattice.holds(row, column)) continue;
-      for (; match != matches.end() && match->arc.end == row && match->arc.last == column; ++match) {
+      for (; match != matches.end() && match->arc.end == row && match->arc.last == column;
+           ++match) {
         const int from = lattice.cell(match->arc.start, match->arc.first);
         paths[lattice.cell(row, column)].offer({paths[from].weight + kMatch, from, match->changes});
       }

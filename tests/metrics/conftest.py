@@ -1,18 +1,13 @@
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from tensaku.cli.m2 import m2
-from tensaku.cli.score import score
+from tensaku.cli import app
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    """Runs `score` or `m2` in a new folder. A TensakuError is raised, not printed."""
+    """Runs a command in a new folder. A TensakuError is raised, not printed."""
     monkeypatch.chdir(tmp_path)
-    app = typer.Typer()
-    app.command()(score)
-    app.command()(m2)
     return lambda line: CliRunner().invoke(app, line, catch_exceptions=False)
 
 

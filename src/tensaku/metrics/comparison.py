@@ -64,7 +64,8 @@ def compare_on(
     statistics = {name: gold.statistics(sentences) for name, sentences in tokens.items()}
     signature = gold.signature
     scores = {name: Score.of(counts, signature) for name, counts in statistics.items()}
-    rows = np.hstack([part for s in statistics.values() for part in (s.gleu.expected(), s.m2)])
+    parts = [part for s in statistics.values() for part in (s.gleu.expected(), s.m2)]
+    rows = np.hstack(parts).astype(np.float64)  # (sentences, 13 for each system)
 
     def by_system(columns: Floats) -> dict[str, Floats]:
         return dict(zip(scores, np.split(columns, len(scores), axis=-1), strict=True))

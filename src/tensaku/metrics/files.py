@@ -47,7 +47,7 @@ def read_hypotheses(path: Path, gold: Gold, corpus: Corpus) -> list[str]:
     if len(lines) != count:
         raise TensakuError(
             f"{corpus} has {count} sentences but {path} has {len(lines)} lines; "
-            "expected a hypothesis for each sentence, one a line"
+            "expected one line for each sentence"
         )
     _warn_of_slips(path, lines, gold)
     return lines

@@ -54,7 +54,7 @@ def from_totals(totals: Integers | Floats) -> Floats:  # (..., 10) -> (...)
     absent[..., :2] = False
     totals = np.where(absent, 1, totals)
     defined = (totals > 0).all(axis=-1)
-    totals = np.where(defined[..., None], totals, 1)
+    totals = np.where(totals > 0, totals, 1)
     log_precision = np.log(totals[..., 2::2] / totals[..., 3::2]).mean(axis=-1)
     log_brevity = np.minimum(0, 1 - totals[..., 1] / totals[..., 0])
     return 100 * np.exp(log_precision + log_brevity) * defined

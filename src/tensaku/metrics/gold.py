@@ -9,6 +9,7 @@ import numpy as np
 from tensaku.corpus.formats.m2 import M2Edit, M2Sentence
 from tensaku.errors import input_error
 from tensaku.metrics import gleu, m2
+from tensaku.metrics.gleu import GleuStatistics, Integers
 from tensaku.metrics.units import ScoringUnit, Tokens, describe, splitter
 from tensaku.text.dictionary import DEFAULT_DICTIONARY
 from tensaku.text.edits import changed_spans
@@ -21,8 +22,8 @@ MAX_CHARACTERS = 20_000  # in any sentence; aligning two takes time that grows w
 class Statistics:
     """What each sentence of one system adds to its scores."""
 
-    gleu: gleu.GleuStatistics
-    m2: gleu.Integers  # (sentences, 3): tp, fp, fn
+    gleu: GleuStatistics
+    m2: Integers  # (sentences, 3): tp, fp, fn
 
 
 @dataclass(frozen=True)
