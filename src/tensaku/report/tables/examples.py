@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tensaku.report.evaluation import Evaluation
 from tensaku.report.marking import Marked, Sentence
-from tensaku.report.table import Column, Table, cells
+from tensaku.report.table import Cell, Column, Table, cells
 
 _EXAMPLES = 3
 
@@ -12,16 +12,17 @@ _EXAMPLES = 3
 def examples(evaluation: Evaluation, sentences: Sequence[Sentence]) -> Table:
     chosen = sorted(range(len(sentences)), key=lambda i: _interest(sentences[i]), reverse=True)
     rows = [
-        cells(index + 1, label, text)
+        cells(str(index + 1), label, text)
         for index in sorted(chosen[:_EXAMPLES])
         for label, text in _lines(sentences[index])
     ]
     return Table(
         f"examples.{evaluation.name}",
         f"Examples of output on {evaluation.title}",
-        [Column("Line", 0), Column("Text"), Column("Sentence", wraps=True)],
+        [Column("Line"), Column("From"), Column("Sentence", wraps=True)],
         rows,
-        "Chosen by rule: sentences that a system corrected fully, with the most different outputs.",
+        "Chosen by rule: the most varied outputs, among sentences that some system corrected "
+        "fully if there are any. Such a system is bold.",
         paper="Table 7",
         grouped=True,
     )
@@ -36,9 +37,9 @@ def _is_solved(output: Marked) -> bool:
     return {mark.outcome for mark in output.marks} == {"tp"}
 
 
-def _lines(sentence: Sentence) -> list[tuple[str, str]]:
+def _lines(sentence: Sentence) -> list[tuple[str | Cell, str]]:
     return [
         ("Source", sentence.source),
         *(("Reference", reference.text) for reference in sentence.references),
-        *((name, output.text) for name, output in sentence.outputs.items()),
+        *((Cell(name, strong=_is_solved(one)), one.text) for name, one in sentence.outputs.items()),
     ]
