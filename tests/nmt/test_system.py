@@ -90,6 +90,13 @@ def test_a_model_can_be_moved(workshop, toy_model, tmp_path):
     assert best(workshop.open(moved), ["あをい。"]) == ["あにい。"]
 
 
+def test_an_edited_beam_is_checked(workshop, toy_model, tmp_path):
+    manifest = shutil.copytree(toy_model, tmp_path / "edited") / "model.json"
+    manifest.write_text(manifest.read_text().replace('"beam": 4', '"beam": "wide"'))
+    with pytest.raises(TensakuError, match=r"model\.json: settings\.beam must be"):
+        workshop.open(manifest.parent)
+
+
 @pytest.mark.parametrize("device", ["gpu", "cuda:99", "meta"])
 def test_a_device_that_cannot_be_used_is_named(workshop, toy_model, device):
     with pytest.raises(TensakuError, match=f"the device '{device}' cannot be used"):

@@ -201,7 +201,7 @@ def test_the_papers_model_takes_updates_lowers_its_loss_and_decodes(workshop):
     run = Run(workshop.prepared, workshop.folder, PAPER, "float32", 1, 1, 1, False, 1)
     trainer = replicas.open_trainer(run)
     losses = [trainer.dev_loss(pairs)]
-    for _ in range(3):
+    for _ in range(7):
         list(trainer.epoch(losses))
         losses.append(trainer.dev_loss(pairs))
     weights = trainer.model.state_dict()

@@ -13,7 +13,7 @@ from tensaku.nmt import layout
 # An index is this header, each sentence's length (int32), then each one's byte offset (int64).
 _HEADER = struct.Struct("<9sQBQ")  # magic, version, the code of the ids' type, sentences
 _MAGIC = b"MMIDIDX\x00\x00"
-_TYPES = {8: np.dtype("<u2"), 9: np.dtype("<u4")}
+_TYPES: dict[int, np.dtype] = {8: np.dtype("<u2"), 9: np.dtype("<u4")}
 _LARGEST_SHORT_VOCABULARY = 65_499
 
 

@@ -46,6 +46,7 @@ class _Side(nn.Module):
     def __init__(self, stack: Stack, embedding: int, outputs: int, dropout: float) -> None:
         super().__init__()
         self.max_tokens = stack.positions - _FIRST_POSITION
+        self._widths = [layer.width for layer in stack.layers]
         self.dropout = Dropout(dropout)
         self.embed_tokens = Embedding(stack.vocabulary, embedding)
         self.embed_positions = Embedding(stack.positions, embedding)
@@ -72,8 +73,9 @@ class Encoder(_Side):
     def forward(self, source: Packed) -> Memory:
         embedded = self.embed(source.ids, source.positions)
         x = self.fc1(embedded)
-        for project, convolve in zip(self.projections, self.convolutions, strict=True):
-            windows = source.windows(self.dropout(x), *_centred(convolve))
+        layers = zip(self.projections, self.convolutions, self._widths, strict=True)
+        for project, convolve, width in layers:
+            windows = source.windows(self.dropout(x), (width - 1) // 2, width // 2)
             x = _join(convolve(windows), project(x))
         keys = self.fc2(x)
         if keys.requires_grad:
@@ -86,11 +88,6 @@ class Encoder(_Side):
             values=source.pad(_join(keys, embedded)) * lengths.sqrt(),
             mask=keys.new_zeros(padding.shape).masked_fill_(padding, -math.inf),
         )
-
-
-def _centred(convolution: nn.Module) -> tuple[int, int]:
-    assert isinstance(convolution, GatedConvolution)
-    return (convolution.width - 1) // 2, convolution.width // 2
 
 
 class Attention(nn.Module):
@@ -106,7 +103,6 @@ class Attention(nn.Module):
 class Decoder(_Side):
     def __init__(self, shape: Architecture, dropout: float) -> None:
         super().__init__(shape.decoder, shape.embedding, shape.output_embedding, dropout)
-        self._widths = [layer.width for layer in shape.decoder.layers]
         self.attention = nn.ModuleList(
             Attention(layer.channels, shape.embedding) for layer in shape.decoder.layers
         )

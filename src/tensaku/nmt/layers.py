@@ -93,7 +93,6 @@ class Linear(Normalised):
 class GatedConvolution(Normalised):
     def __init__(self, inputs: int, outputs: int, width: int, dropout: float) -> None:
         super().__init__((width, inputs, 2 * outputs), output_axis=2, gain=4 * (1 - dropout))
-        self.inputs, self.width = inputs, width
 
     def forward(self, windows: Tensor) -> Tensor:  # windows: (tokens, width * inputs)
         return functional.glu(torch.addmm(self.bias, windows, self.weight().flatten(0, 1)))

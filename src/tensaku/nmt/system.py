@@ -16,7 +16,7 @@ from tensaku.nmt.packing import Packed
 from tensaku.nmt.search import Hypothesis, beam_search
 from tensaku.nmt.vocabulary import UNK
 from tensaku.nmt.weights import read_tensors
-from tensaku.store.model import Manifest
+from tensaku.store.model import MANIFEST, Manifest
 from tensaku.text.candidates import Candidate
 
 logger = logging.getLogger(__name__)
@@ -133,10 +133,12 @@ def load(
     """Open a model folder. `threads` sets torch's threads, which the whole process shares."""
     if threads:
         torch.set_num_threads(threads)
-    place = _usable_device(device)
+    place, beam = _usable_device(device), manifest.settings.get("beam")
+    if type(beam) is not int or beam < 1:
+        raise input_error(folder / MANIFEST, None, "settings.beam must be a whole number from 1")
     codecs = read_codecs(folder, manifest.tokenization, dictionary)
     model = read_fconv(folder / layout.WEIGHTS).to(place)
-    return NeuralSystem(model, codecs, Limits.read(folder), manifest.settings["beam"])
+    return NeuralSystem(model, codecs, Limits.read(folder), beam)
 
 
 def read_fconv(path: Path) -> Fconv:

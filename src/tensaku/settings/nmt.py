@@ -63,7 +63,7 @@ class SubwordSettings(Section):
 
     model: Literal["bpe", "sentencepiece"] = "bpe"
     """subword-nmt's byte pair encoding, or SentencePiece's unigram model."""
-    size: int = Field(30_000, ge=1)
+    size: int = Field(default=30_000, ge=1)
     """The most merges (BPE) or pieces (SentencePiece). A small corpus gives fewer."""
 
 
@@ -74,28 +74,28 @@ class NmtSettings(Section):
     """`fairseq` trains with the fairseq on PATH."""
     size: Literal["paper", "small"] = "paper"
     """`paper` wants a GPU; `small` suits a CPU, and has a quicker optimiser of its own."""
-    max_epochs: int = Field(100, ge=1)
+    max_epochs: int = Field(default=100, ge=1)
     """Raising it goes on from where training stopped."""
     subwords: SubwordSettings = SubwordSettings()
-    layers: int | None = Field(None, ge=1)
+    layers: int | None = Field(default=None, ge=1)
     """Convolutions in the encoder, and in the decoder."""
-    embedding: int | None = Field(None, ge=1)
+    embedding: int | None = Field(default=None, ge=1)
     """The width of the source, target and output embeddings."""
-    channels: int | None = Field(None, ge=1)
+    channels: int | None = Field(default=None, ge=1)
     """The width of each convolution."""
-    dropout: float | None = Field(None, ge=0, lt=1)
+    dropout: float | None = Field(default=None, ge=0, lt=1)
     """The share of activations dropped in training."""
-    batch_size: int | None = Field(None, ge=1)
+    batch_size: int | None = Field(default=None, ge=1)
     """Sentences an update, over all GPUs together."""
-    rate: float | None = Field(None, gt=0)
+    rate: float | None = Field(default=None, gt=0)
     """The learning rate at its highest."""
     precision: Literal["float32", "bf16", "fp16"] = "float32"
     """Of the arithmetic in training. Weights are kept, and text is corrected, in float32."""
-    gpus: int | None = Field(None, ge=0)
+    gpus: int | None = Field(default=None, ge=0)
     """GPUs for each training job. By default one, if there is any."""
-    beam: int = Field(12, ge=1, le=100)
+    beam: int = Field(default=12, ge=1, le=100)
     """Hypotheses kept while correcting. Changing it does not retrain."""
-    dev_beam: int | None = Field(None, ge=1, le=100)
+    dev_beam: int | None = Field(default=None, ge=1, le=100)
     """The beam for the dev GLEU that chooses the epoch."""
 
     @model_validator(mode="after")
