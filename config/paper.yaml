@@ -5,11 +5,11 @@ data:
     - path: corpora/lang-8-20111007-L1-v2.dat
       exclude_journals: corpora/tec-jl-journals.txt
   # The paper gives the sizes of dev and test, but not which sentences they hold.
-  dev: {path: corpora/tec-jl.tsv, lines: 1-806}
+  dev: {path: corpora/tec-jl.src, lines: 1-806}
   test:
-    tec-jl: {path: corpora/tec-jl.tsv, lines: 807-1469}
+    tec-jl: {path: corpora/tec-jl.src, lines: 807-1469}
     lang-8:
-      path: corpora/tec-jl.tsv
+      path: corpora/tec-jl.src
       lines: 807-1469
       corrections_from: corpora/lang-8-20111007-L1-v2.dat
   monolingual:

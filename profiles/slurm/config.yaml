@@ -7,7 +7,7 @@ executor: slurm
 #   slurm_partition: cpu
 # set-resources:
 #   nmt_train: {slurm_partition: gpu}
-#   correct: {slurm_partition: gpu}
+#   nmt_correct: {slurm_partition: gpu}
 
 jobs: 50
 local-cores: 2                 # for the small steps, which run where you start the workflow

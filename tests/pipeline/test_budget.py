@@ -5,7 +5,7 @@ import pytest
 from tensaku.pipeline.budget import Budget
 from tensaku.settings.experiment import Experiment
 
-JOB = SimpleNamespace(system="nmt", tokenization="char-char")
+JOB = SimpleNamespace(tokenization="char-char")
 
 
 def budget(folder, megabytes, cores, **config):

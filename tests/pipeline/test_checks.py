@@ -34,7 +34,7 @@ def test_every_missing_path_and_program_is_named_at_once(tmp_path, monkeypatch):
         "line 4: data.train[1]: gone.tsv",
         "line 5: data.dev: lost.tsv",
         "line 7: dictionary",
-        "fairseq-train",
+        "is not on PATH. Make a conda environment",
         "smt.moses_root is not set",
     ):
         assert part in str(error.value)
@@ -58,6 +58,12 @@ def test_line_ranges_split_a_corpus_and_an_overlap_is_reported(tmp_path):
 def test_a_bad_line_of_a_test_set_is_found_before_training(tmp_path):
     (tmp_path / "b.tsv").write_text("本が読む\t本を読む\nタブがない\n")
     with pytest.raises(TensakuError, match=r"b\.tsv, line 2"):
+        checked(tmp_path, GOOD)
+
+
+def test_a_test_line_too_long_to_score_is_refused_before_training(tmp_path):
+    (tmp_path / "b.tsv").write_text(f"本が読む\t本を読む\n{'本。' * 1000}\t本\n")
+    with pytest.raises(TensakuError, match="example 2 has 2,000 characters"):
         checked(tmp_path, GOOD)
 
 

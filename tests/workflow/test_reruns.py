@@ -12,10 +12,10 @@ def jobs(**counts):
 
 
 COMPARE = jobs(scores=1, report=1)
-NMT_MODEL = jobs(nmt_model=1, correct=1)
+NMT_MODEL = jobs(nmt_model=1, nmt_correct=1)
 NMT_TRAIN = jobs(nmt_train=1) + NMT_MODEL
 NMT_PREPARE = jobs(nmt_prepare=1) + NMT_TRAIN
-SMT_TUNE = jobs(smt_tune=1, smt_model=1, correct=1)
+SMT_TUNE = jobs(smt_tune=1, smt_model=1, smt_correct=1)
 SMT_TABLES = jobs(smt_tables=1, compile_tables=1) + SMT_TUNE
 LM = jobs(language_model=1, compile_language_model=1)
 
@@ -43,7 +43,7 @@ CHANGES = {
     ),
     "new test set": (
         {"data": {"test": {"more": "other.tsv"}}},
-        jobs(read_test=1, count_overlap=1, correct=6),
+        jobs(read_test=1, count_overlap=1, nmt_correct=3, smt_correct=3),
     ),
     "new dev set": (
         {"data": {"dev": "other.tsv"}},
@@ -74,7 +74,7 @@ def test_where_and_how_a_job_runs_changes_only_the_report(copied):
 def test_a_corpus_replaced_by_an_older_file_is_read_again(copied):
     copied.write("test.tsv", ["猫を好き\t猫が好き"])
     os.utime(copied.folder / "test.tsv", (0, 0))
-    assert copied.jobs("--dry-run")["correct"] == 6
+    assert copied.jobs("--dry-run")["smt_correct"] == 3
 
 
 def stamps(folder):

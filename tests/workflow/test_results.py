@@ -57,7 +57,9 @@ def test_markup_in_a_sentence_is_not_markup_in_the_report(finished):
 def test_a_deleted_result_is_made_again_and_nothing_is_retrained(copied):
     shutil.rmtree(copied.results / "smt/word-word/model")
     (copied.results / "nmt/char-char/held.txt").unlink()
-    assert copied.jobs("--dry-run") == {"smt_model": 1, "correct": 2, "scores": 1, "report": 1}
+    assert copied.jobs("--dry-run") == dict.fromkeys(
+        ["smt_model", "smt_correct", "nmt_correct", "scores", "report"], 1
+    )
 
 
 def test_a_test_sentence_in_the_training_data_is_reported_or_held_out(project):

@@ -44,3 +44,16 @@ def test_moses(project):
 def test_lmplz_serves_the_built_in_engine(project):
     project.change(systems="smt", tokenizations="char-char", smt={"lm": {"estimator": "lmplz"}})
     assert "lmplz: 5-grams" in project.run("--until", "compile_language_model")
+
+
+@pytest.mark.skipif("TENSAKU_FULL_UNIDIC" not in os.environ, reason="no full UniDic is named")
+def test_full_unidic(project, caplog):
+    folder = os.environ["TENSAKU_FULL_UNIDIC"]
+    project.change(systems="smt", tokenizations="word-word", dictionary=folder).run()
+    assert "unidic-lite" not in "".join(row["signature"] for row in project.scores())
+    model = project.results / "smt/word-word/model"
+    (result,) = tensaku.load(model).correct(["私は学校を行きます。"])
+    assert result.correction.startswith("私")
+    assert not caplog.text
+    tensaku.load(model, dictionary="unidic-lite")
+    assert "but is applied with unidic-lite" in caplog.text

@@ -2,20 +2,39 @@
 
 
 # Correct a test set as `tensaku correct` would.
-rule correct:
+rule nmt_correct:
     input:
-        model=OUTPUT / "{system}/{tokenization}/model",
+        model=OUTPUT / "nmt/{tokenization}/model",
         test=WORK / "corpus/test/{test}.jsonl",
     output:
-        corrections=OUTPUT / "{system}/{tokenization}/{test}.txt",
+        corrections=OUTPUT / "nmt/{tokenization}/{test}.txt",
     log:
-        LOGS / "correct/{system}.{tokenization}.{test}.log",
+        LOGS / "nmt_correct/{tokenization}.{test}.log",
     priority: 3
     conda:
         tensaku_environment
-    threads: budget.correcting_threads
+    threads: budget.nmt_correcting_threads
     resources:
-        **budget.of_correcting(),
+        **budget.of_nmt_correcting(),
+    script:
+        "../../scripts/correct.py"
+
+
+# A rule of its own, so that a profile can keep it off the GPU partition.
+rule smt_correct:
+    input:
+        model=OUTPUT / "smt/{tokenization}/model",
+        test=WORK / "corpus/test/{test}.jsonl",
+    output:
+        corrections=OUTPUT / "smt/{tokenization}/{test}.txt",
+    log:
+        LOGS / "smt_correct/{tokenization}.{test}.log",
+    priority: 3
+    conda:
+        tensaku_environment
+    threads: budget.smt_threads
+    resources:
+        **budget.of("correct", "all"),
     script:
         "../../scripts/correct.py"
 

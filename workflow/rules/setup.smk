@@ -75,7 +75,6 @@ except (TensakuError, OSError) as error:
 
 
 wildcard_constraints:
-    system="nmt|smt",
     tokenization="word-word|char-char|char-word",
     engine="builtin|fairseq|moses",
     unit="word|char",

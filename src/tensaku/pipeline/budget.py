@@ -41,11 +41,8 @@ class Budget:
 
         return self._scaled(cost, "monolingual")
 
-    def of_correcting(self) -> Resources:
-        def gpus(wildcards: Any) -> int:
-            return min(self.gpus(wildcards), 1) if wildcards.system == "nmt" else 0
-
-        return self.of("correct", "all") | {"gpu": gpus}
+    def of_nmt_correcting(self) -> Resources:
+        return self.of("correct") | {"gpu": lambda wildcards: min(self.gpus(wildcards), 1)}
 
     def gpus(self, wildcards: Any) -> int:
         """For training a neural variant."""
@@ -61,8 +58,8 @@ class Budget:
         settings = self._experiment.smt_for(wildcards.tokenization)
         return self._share_of_cores if uses_mgiza(settings) else 1
 
-    def correcting_threads(self, wildcards: Any) -> int:
-        return 1 if wildcards.system == "nmt" and self.gpus(wildcards) else self._share_of_cores
+    def nmt_correcting_threads(self, wildcards: Any) -> int:
+        return 1 if self.gpus(wildcards) else self._share_of_cores
 
     def _scaled(self, cost: Callable[[Any], Cost], text: Text) -> Resources:
         def memory(wildcards: Any, attempt: int) -> int:

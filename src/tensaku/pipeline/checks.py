@@ -14,6 +14,9 @@ from tensaku.settings.validate import Key, describe
 from tensaku.smt.moses import programs as moses
 from tensaku.text.dictionary import identify
 
+# M2 scores up to 2,000 tokens, and a correction can be longer than its source.
+_LONGEST = 1500
+
 
 class _Faults:
     """Collects every fault, each with the place in the config that it comes from."""
@@ -93,4 +96,12 @@ def _compare_dev_and_tests(data: DataSettings, faults: _Faults) -> Iterator[str]
 def _sources(corpus: Corpus) -> set[str]:
     # Recovering corrections reads all of Lang-8, which is a job's work.
     own = corpus.model_copy(update={"corrections_from": None})
-    return {match_key(example.source) for example in read_examples(own)}
+    sources = set()
+    for number, example in enumerate(read_examples(own), (corpus.lines or [1])[0]):
+        if (length := max(map(len, (example.source, *example.corrections)))) > _LONGEST:
+            raise TensakuError(
+                f"{corpus}: example {number} has {length:,} characters, and at most "
+                f"{_LONGEST:,} can be scored; cut it into sentences"
+            )
+        sources.add(match_key(example.source))
+    return sources
