@@ -2,7 +2,7 @@
 
 namespace tensaku {
 
-// The search adds the same terms in another order, and the language model adds 32-bit floats.
+// The search adds the same terms in another order.
 constexpr double kRounding = 1e-7;
 
 void Ceilings::reset() {

@@ -14,8 +14,11 @@ struct Settings {
 
 class Decoder {
  public:
-  Decoder(const PhraseTable& table, const LanguageModel& model, const Settings& settings)
-      : limits_(settings.limits), options_(table, model, settings.weights, settings.table_limit) {}
+  Decoder(const PhraseTable& table, const LanguageModel& model, const Settings& settings,
+          std::function<void()> checkpoint)
+      : limits_(settings.limits),
+        options_(table, model, settings.weights, settings.table_limit),
+        search_(options_, std::move(checkpoint)) {}
 
   std::vector<Output> decode(std::string_view sentence, std::size_t count, bool ignore_spaces) {
     options_.collect(sentence, std::nullopt);
@@ -50,7 +53,7 @@ class Decoder {
 
   const Limits limits_;
   Options options_;
-  Search search_{options_};
+  Search search_;
   NBest nbest_{options_};
 };
 

@@ -4,9 +4,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <memory>
-
 #include "decoder/decoder.hpp"
+#include "decoder/interruption.hpp"
 
 namespace tensaku {
 namespace {
@@ -23,11 +22,17 @@ struct Model {
 template <class Body>
 void for_each_sentence(const Model& model, const Settings& settings, std::size_t count,
                        std::size_t threads, Body&& body) {
-  std::vector<std::unique_ptr<Decoder>> decoders(std::max<std::size_t>(std::min(threads, count), 1));
+  Interruption interruption;
+  const auto checkpoint = [&] { interruption.check(); };
+  std::vector<std::optional<Decoder>> decoders(std::max<std::size_t>(std::min(threads, count), 1));
   parallel_for(count, decoders.size(), [&](std::size_t index, std::size_t worker) {
     auto& decoder = decoders[worker];
-    if (!decoder) decoder = std::make_unique<Decoder>(model.table, model.lm, settings);
-    body(*decoder, index);
+    if (!decoder) decoder.emplace(model.table, model.lm, settings, checkpoint);
+    try {
+      body(*decoder, index);
+    } catch (const Interruption::Stopped&) {
+      // The calling thread reports it.
+    }
   });
 }
 

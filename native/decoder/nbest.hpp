@@ -6,6 +6,7 @@
 #pragma once
 
 #include <string>
+#include <tuple>
 
 #include "decoder/lattice.hpp"
 

@@ -25,44 +25,53 @@ void Options::collect(std::string_view sentence, std::optional<std::string_view>
   words_.clear();
   options_.clear();
   spans_.assign(longest_ * length_, {});
-  for (std::size_t start = 0; start < length_; ++start) {
+  for (std::uint32_t start = 0; start < length_; ++start) {
     std::uint64_t key = 0;
-    for (std::size_t length = 1; length <= std::min(longest_, length_ - start); ++length) {
-      key = hash_extend(key, hash_bytes(tokens[start + length - 1]));
-      add_span(start, length, key, tokens[start], correction);
+    for (std::uint32_t end = start + 1; end <= std::min(start + longest_, length_); ++end) {
+      const auto first = static_cast<std::uint32_t>(options_.size());
+      key = hash_extend(key, hash_bytes(tokens[end - 1]));
+      add_options({start, end}, key, tokens[start]);
+      if (correction) drop_options(first, *correction);
+      spans_[span(start, end - start)] = {first, static_cast<std::uint32_t>(options_.size())};
     }
   }
   estimate_future();
 }
 
-void Options::add_span(std::size_t start, std::size_t length, std::uint64_t key,
-                       std::string_view token, std::optional<std::string_view> correction) {
-  const std::size_t first = options_.size();
-  table_.find(key, translations_);
-  const bool is_unknown = translations_.empty() && length == 1;
-  if (is_unknown) translations_.push_back({token, {}});
-  for (const Translation& translation : translations_) {
-    options_.push_back(make_option(start, start + length, translation, is_unknown));
+void Options::add_options(Span span, std::uint64_t key, std::string_view first_token) {
+  if (const auto shortlist = shortlists_.find(key); shortlist != shortlists_.end()) {
+    translations_ = shortlist->second;
+  } else {
+    table_.find(key, translations_);
   }
-  const auto begin = options_.begin() + first;
-  auto end = begin + std::min(table_limit_, translations_.size());
-  std::partial_sort(begin, end, options_.end(), [](const Option& a, const Option& b) {
+  const bool is_unknown = translations_.empty() && span.end - span.start == 1;
+  if (is_unknown) translations_.push_back({first_token, {}});
+  for (const Translation& translation : translations_) {
+    options_.push_back(make_option(span, translation, is_unknown));
+  }
+  const auto first = options_.end() - translations_.size();
+  const auto end = first + std::min(table_limit_, translations_.size());
+  std::partial_sort(first, end, options_.end(), [](const Option& a, const Option& b) {
     return a.estimate != b.estimate ? a.estimate > b.estimate : a.first_word < b.first_word;
   });
-  if (correction) {
-    end = std::remove_if(begin, end, [&](const Option& option) {
-      return !spells_part_of(option.translation.text, *correction);
-    });
-  }
+  if (end == options_.end()) return;
+  for (auto option = first; option != end; ++option)
+    shortlists_[key].push_back(option->translation);
   options_.erase(end, options_.end());
-  spans_[span(start, length)] = {static_cast<std::uint32_t>(first),
-                                 static_cast<std::uint32_t>(options_.size())};
 }
 
-Option Options::make_option(std::size_t start, std::size_t end, const Translation& translation,
-                            bool is_unknown) {
+// Of the options from `first` on, drops those that spell no part of the correction.
+void Options::drop_options(std::size_t first, std::string_view correction) {
+  const auto is_useless = [&](const Option& option) {
+    return !spells_part_of(option.translation.text, correction);
+  };
+  options_.erase(std::remove_if(options_.begin() + first, options_.end(), is_useless),
+                 options_.end());
+}
+
+Option Options::make_option(Span span, const Translation& translation, bool is_unknown) {
   Option option{};
-  option.span = {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end)};
+  option.span = span;
   option.translation = translation;
   option.is_unknown = is_unknown;
   option.first_word = static_cast<std::uint32_t>(words_.size());
@@ -72,7 +81,7 @@ Option Options::make_option(std::size_t start, std::size_t end, const Translatio
   add_fixed_features(option, features);
   option.fixed = std::inner_product(features.begin(), features.end(), weights_.begin(), 0.0);
   option.estimate = option.fixed + weights_[kLanguageModel] * lm_score;
-  option.signature = hash_extend(mix(start), end);
+  option.signature = hash_extend(mix(span.start), span.end);
   for (std::size_t way = 0; way < kOrientations; ++way) {
     const auto& scores = translation.scores.reordering;
     const float next = scores[kTowardsNext + way];

@@ -3,6 +3,7 @@
 
 #include <limits>
 #include <optional>
+#include <unordered_map>
 
 #include "decoder/lm_automaton.hpp"
 #include "decoder/phrase_table.hpp"
@@ -92,10 +93,9 @@ class Options {
     double rest;  // the unweighted score of the words after it
   };
 
-  void add_span(std::size_t start, std::size_t length, std::uint64_t key, std::string_view token,
-                std::optional<std::string_view> correction);
-  Option make_option(std::size_t start, std::size_t end, const Translation& translation,
-                     bool is_unknown);
+  void add_options(Span span, std::uint64_t key, std::string_view first_token);
+  void drop_options(std::size_t first, std::string_view correction);
+  Option make_option(Span span, const Translation& translation, bool is_unknown);
   double add_words(std::string_view text);
   void estimate_future();
 
@@ -104,6 +104,8 @@ class Options {
   const Features weights_;
   const std::size_t table_limit_;
   std::size_t length_ = 0, longest_ = 0;
+  // A common phrase has thousands of translations, so those within the limit are chosen once.
+  std::unordered_map<std::uint64_t, std::vector<Translation>> shortlists_;
   std::vector<Translation> translations_;
   std::vector<TargetWord> words_;
   std::vector<Option> options_;

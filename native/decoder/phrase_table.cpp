@@ -101,8 +101,8 @@ class RecordWriter {
 
 PhraseTable::PhraseTable(std::string path) : file_(std::move(path), kFormat) {
   const Properties& properties = file_.properties();
-  if (longest_source() < 1 || longest_source() > kLongestPhrase ||
-      properties[1] != kPhraseScores || properties[2] != 2 * kOrientations) {
+  if (longest_source() < 1 || longest_source() > kLongestPhrase || properties[1] != kPhraseScores ||
+      properties[2] != 2 * kOrientations) {
     throw file_.damaged();
   }
 }

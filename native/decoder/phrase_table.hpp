@@ -7,6 +7,7 @@
 //   properties   the longest source phrase, the number of phrase scores, of reordering scores, 0
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "decoder/features.hpp"

@@ -1,5 +1,7 @@
 #include "decoder/search.hpp"
 
+#include <tuple>
+
 namespace tensaku {
 
 const Lattice& Search::run(const Limits& limits, std::optional<std::string_view> correction) {
@@ -29,6 +31,7 @@ const Lattice& Search::run(const Limits& limits, std::optional<std::string_view>
 }
 
 void Search::fill_stack(std::size_t covered) {
+  checkpoint_();
   stack_.reset(limits_.stack, limits_.beam);
   is_last_stack_ = covered == options_.source_length();
   const auto longest = static_cast<std::uint32_t>(std::min(covered, options_.longest_span()));
@@ -74,7 +77,8 @@ void Search::try_jumps(std::uint32_t from, std::uint32_t length) {
     if (gap.end - gap.start < length) continue;
     const double outside = base - options_.future(gap.start, gap.end);
     const std::uint32_t last = std::min(gap.end - length, here + farthest);
-    for (auto start = std::max(gap.start, here - std::min(here, farthest)); start <= last; ++start) {
+    for (auto start = std::max(gap.start, here - std::min(here, farthest)); start <= last;
+         ++start) {
       const double rest = outside + options_.future(gap.start, start) +
                           options_.future(start + length, gap.end) - per_token * jump(here, start);
       if (rest + ceilings_.of_jump(Ceilings::kAnyWord, spans + start) >= stack_.threshold() &&
@@ -92,11 +96,7 @@ void Search::extend(std::uint32_t from, Span gap, Span span) {
   const OptionRange range = options_.of_span(number);
   if (range.first == range.end) return;
   const Hypothesis& hypothesis = hypotheses_[from];
-  // The way back to the first uncovered token has to stay within the limit too.
-  const std::uint32_t leftmost = gaps_[hypothesis.first_gap].start;
-  if (limits_.distortion && span.start != leftmost && span.end - leftmost > *limits_.distortion) {
-    return;
-  }
+  if (!can_return(hypothesis, span)) return;
   const Orientation way = orientation(hypothesis.span, span);
   const double moved = hypothesis.score + hypothesis.towards_next[way] -
                        options_.weights()[kDistortion] * jump(hypothesis.span.end, span.start);
@@ -108,10 +108,7 @@ void Search::extend(std::uint32_t from, Span gap, Span span) {
     double score = moved + option.towards_previous[way];
     if (!(score + future + *ceiling >= stack_.threshold())) continue;
     std::uint32_t written = hypothesis.written;
-    if (correction_) {
-      written += spelt_length(option.translation.text, correction_->substr(written));
-      if (written == hypothesis.written || is_last_stack_ != (written == correction_->size())) continue;
-    }
+    if (correction_ && !write(option, written)) continue;
     LmAutomaton::State state = hypothesis.state;
     double lm_score = options_.lm_score(option, state);
     if (is_last_stack_) lm_score += options_.lm().end_score(state);
@@ -121,6 +118,20 @@ void Search::extend(std::uint32_t from, Span gap, Span span) {
                                           std::uint64_t{written} << 32 | state);
     stack_.add(key, {score, from, index}, score + future, state, written);
   }
+}
+
+// Whether the way back from the span to the first uncovered token is within the distortion limit.
+bool Search::can_return(const Hypothesis& hypothesis, Span span) const {
+  const std::uint32_t leftmost = gaps_[hypothesis.first_gap].start;
+  return !limits_.distortion || span.start == leftmost ||
+         span.end - leftmost <= *limits_.distortion;
+}
+
+// Advances through the correction. False if the option does not fit there.
+bool Search::write(const Option& option, std::uint32_t& written) const {
+  const std::size_t spelt = spelt_length(option.translation.text, correction_->substr(written));
+  written += spelt;
+  return spelt > 0 && is_last_stack_ == (written == correction_->size());
 }
 
 void Search::keep(const Stack::Group& group) {
@@ -137,8 +148,9 @@ void Search::keep(const Stack::Group& group) {
     if (gap.start < span.start) gaps_.push_back({gap.start, std::min(gap.end, span.start)});
     if (span.end < gap.end) gaps_.push_back({std::max(gap.start, span.end), gap.end});
   }
-  hypotheses_.push_back({best.score, group.total, option.towards_next, coverage_with(previous, span),
-                         span, first_gap, static_cast<std::uint32_t>(gaps_.size()), group.state,
+  hypotheses_.push_back({best.score, group.total, option.towards_next,
+                         coverage_with(previous, span), span, first_gap,
+                         static_cast<std::uint32_t>(gaps_.size()), group.state,
                          ceilings_.row(group.state), group.written});
 }
 

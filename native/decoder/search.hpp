@@ -5,6 +5,8 @@
 // without scoring it. The bounds change the time, never the survivors.
 #pragma once
 
+#include <functional>
+
 #include "decoder/ceilings.hpp"
 #include "decoder/stack.hpp"
 
@@ -18,7 +20,9 @@ struct Limits {
 
 class Search {
  public:
-  explicit Search(Options& options) : options_(options), ceilings_(options) {}
+  // `checkpoint` is called before each stack, and may throw to give up.
+  Search(Options& options, std::function<void()> checkpoint)
+      : options_(options), checkpoint_(std::move(checkpoint)), ceilings_(options) {}
 
   // Searches the sentence that the options were collected for. Given a `correction`, which has no
   // spaces, only derivations that spell it count. The lattice is valid until the next run.
@@ -42,6 +46,8 @@ class Search {
   void continue_monotone(std::uint32_t from, std::uint32_t length);
   void try_jumps(std::uint32_t from, std::uint32_t length);
   void extend(std::uint32_t from, Span gap, Span span);
+  bool can_return(const Hypothesis& hypothesis, Span span) const;
+  bool write(const Option& option, std::uint32_t& written) const;
   void keep(const Stack::Group& group);
   void add_node(std::size_t first_arc);
 
@@ -50,6 +56,7 @@ class Search {
   }
 
   Options& options_;
+  std::function<void()> checkpoint_;
   Ceilings ceilings_;
   Limits limits_;
   std::optional<std::string_view> correction_;

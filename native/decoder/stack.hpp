@@ -17,18 +17,18 @@ class Stack {
     LmAutomaton::State state;
     std::uint32_t written;  // bytes of the correction, in a forced search
     std::uint32_t last_entry;
+    bool is_contender;
   };
 
   // Keeps the best `size` groups that are within `beam` of the best.
   void reset(std::size_t size, double beam) {
-    size_ = size;
+    size_ = until_raise_ = size;
     beam_ = beam;
     threshold_ = std::numeric_limits<double>::lowest();
-    until_raise_ = size;
     groups_.clear();
     entries_.clear();
-    alive_.clear();
-    index_.clear();
+    contenders_.clear();
+    numbers_.clear();
   }
 
   // Nothing with a lower total will survive.
@@ -37,15 +37,16 @@ class Stack {
   // `key` names the group.
   void add(std::uint64_t key, Arc arc, double total, LmAutomaton::State state,
            std::uint32_t written) {
-    const auto [number, is_new] = index_.insert(key | 1, static_cast<std::uint32_t>(groups_.size()));
-    if (is_new) groups_.push_back({kImpossible, state, written, kNone}), is_alive_.resize(groups_.size()), is_alive_.back() = false;
+    const auto unused = static_cast<std::uint32_t>(groups_.size());
+    const auto [number, is_new] = numbers_.insert(key | 1, unused);
+    if (is_new) groups_.push_back({kImpossible, state, written, kNone, false});
     Group& group = groups_[number];
-    entries_.push_back({arc, total, group.last_entry});
+    entries_.push_back({arc, group.last_entry});
     group.last_entry = static_cast<std::uint32_t>(entries_.size() - 1);
     if (total <= group.total) return;
     group.total = total;
     threshold_ = std::max(threshold_, total - beam_);
-    if (!is_alive_[number]) alive_.push_back(number), is_alive_[number] = true;
+    if (!std::exchange(group.is_contender, true)) contenders_.push_back({total, number});
     if (--until_raise_ == 0) raise_threshold();
   }
 
@@ -53,16 +54,16 @@ class Stack {
   template <class Keep>
   void close(Keep&& keep) {
     raise_threshold();
-    std::sort(alive_.begin(), alive_.end(), [&](auto a, auto b) { return is_better(a, b); });
-    for (const std::uint32_t number : alive_) {
-      if (groups_[number].total >= threshold_) keep(groups_[number]);
+    std::sort(contenders_.begin(), contenders_.end());
+    for (const Contender& contender : contenders_) {
+      if (contender.total >= threshold_) keep(groups_[contender.group]);
     }
   }
 
-  // After close(): appends the group's arcs that pass the threshold.
+  // Within close(): appends the group's arcs. As in Moses, those below the final threshold stay.
   void append_arcs(const Group& group, std::vector<Arc>& arcs) const {
     for (std::uint32_t at = group.last_entry; at != kNone; at = entries_[at].previous) {
-      if (entries_[at].total >= threshold_) arcs.push_back(entries_[at].arc);
+      arcs.push_back(entries_[at].arc);
     }
   }
 
@@ -71,34 +72,36 @@ class Stack {
 
   struct Entry {
     Arc arc;
-    double total;
     std::uint32_t previous;  // in its group
   };
 
-  bool is_better(std::uint32_t a, std::uint32_t b) const {
-    return groups_[a].total != groups_[b].total ? groups_[a].total > groups_[b].total : a < b;
-  }
+  struct Contender {
+    double total;
+    std::uint32_t group;
+    bool operator<(const Contender& other) const {
+      return total != other.total ? total > other.total : group < other.group;
+    }
+  };
 
   void raise_threshold() {
     until_raise_ = size_ / 2 + 1;
-    if (alive_.size() < size_) return;
-    const auto last = alive_.begin() + (size_ - 1);
-    std::nth_element(alive_.begin(), last, alive_.end(),
-                     [&](auto a, auto b) { return is_better(a, b); });
-    threshold_ = std::max(threshold_, groups_[*last].total);
-    for (auto at = last + 1; at != alive_.end(); ++at) is_alive_[*at] = false;
-    alive_.resize(size_);
+    for (Contender& contender : contenders_) contender.total = groups_[contender.group].total;
+    if (contenders_.size() < size_) return;
+    const auto last = contenders_.begin() + (size_ - 1);
+    std::nth_element(contenders_.begin(), last, contenders_.end());
+    threshold_ = std::max(threshold_, last->total);
+    for (auto at = last + 1; at != contenders_.end(); ++at) groups_[at->group].is_contender = false;
+    contenders_.resize(size_);
   }
 
   std::size_t size_;
   double beam_;
   double threshold_;
-  std::size_t until_raise_;
+  std::size_t until_raise_;  // improvements
   std::vector<Group> groups_;
   std::vector<Entry> entries_;
-  std::vector<std::uint32_t> alive_;
-  std::vector<char> is_alive_;
-  FlatMap<std::uint32_t> index_;
+  std::vector<Contender> contenders_;
+  FlatMap<std::uint32_t> numbers_;  // of groups, by key
 };
 
 }  // namespace tensaku

@@ -14,7 +14,16 @@ constexpr double kDeepest = 0.1;
 
 Climber::Climber(const std::vector<MergedList>& lists, std::vector<double> weights)
     : lists_(lists), weights_(std::move(weights)), scores_(lists.size()), best_(lists.size()) {
-  rescore();
+  normalise();
+  for (std::size_t sentence = 0; sentence < lists_.size(); ++sentence) {
+    scores_[sentence].resize(lists_[sentence].size());
+    for (std::size_t feature = 0; feature < weights_.size(); ++feature) {
+      const float* value = lists_[sentence].column(feature).values.data();
+      const double weight = weights_[feature];
+      for (double& score : scores_[sentence]) score += weight * *value++;
+    }
+  }
+  choose_best();
 }
 
 bool Climber::sweep() {
@@ -26,28 +35,18 @@ bool Climber::sweep() {
   return bleu_ - before >= kLeastGain;
 }
 
-void Climber::rescore() {
-  double norm = 0;
-  for (const double weight : weights_) norm += std::abs(weight);
-  for (double& weight : weights_) weight /= norm > 0 ? norm : 1;
-  for (std::size_t sentence = 0; sentence < lists_.size(); ++sentence) {
-    std::vector<double>& scores = scores_[sentence];
-    scores.assign(lists_[sentence].size(), 0);
-    for (std::size_t feature = 0; feature < weights_.size(); ++feature) {
-      const float* value = lists_[sentence].column(feature).values.data();
-      const double weight = weights_[feature];
-      for (double& score : scores) score += weight * *value++;
-    }
-  }
-  choose_best();
-}
-
-void Climber::move(std::size_t feature, double step) {
-  weights_[feature] += step;
+// Scales the weights to an L1 norm of 1, and returns the factor.
+double Climber::normalise() {
   double norm = 0;
   for (const double weight : weights_) norm += std::abs(weight);
   const double scale = norm > 0 ? 1 / norm : 1;
   for (double& weight : weights_) weight *= scale;
+  return scale;
+}
+
+void Climber::move(std::size_t feature, double step) {
+  weights_[feature] += step;
+  const double scale = normalise();
   for (std::size_t sentence = 0; sentence < lists_.size(); ++sentence) {
     const float* value = lists_[sentence].column(feature).values.data();
     for (double& score : scores_[sentence]) score = (score + step * *value++) * scale;

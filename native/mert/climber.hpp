@@ -1,4 +1,4 @@
-// Och's minimum error rate training from one starting point: coordinate ascent by exact line search.
+// Och's minimum error rate training from one point: coordinate ascent by exact line search.
 #pragma once
 
 #include <vector>
@@ -12,7 +12,7 @@ class Climber {
   // Every list is sorted, and none is empty.
   Climber(const std::vector<MergedList>& lists, std::vector<double> weights);
 
-  // Searches along each weight in turn, and moves where BLEU is highest. False if it rose too
+  // Searches along each weight in turn, and moves it to where BLEU is highest. False if it rose too
   // little to go on.
   bool sweep();
 
@@ -38,7 +38,7 @@ class Climber {
     double step, bleu;
   };
 
-  void rescore();
+  double normalise();
   void move(std::size_t feature, double step);
   void choose_best();
   Move line_search(std::size_t feature);

@@ -24,13 +24,13 @@ class LanguageModelSettings(Section):
 class SearchSettings(Section):
     """The stack decoder. The defaults are the paper's and Moses's."""
 
-    distortion_limit: int = Field(-1, ge=-1)
+    distortion_limit: int = Field(-1, ge=-1, le=1_000_000)
     """The longest jump between phrases: 0 forbids reordering, and -1 sets no limit."""
-    stack: int = Field(200, ge=1)
+    stack: int = Field(200, ge=1, le=1_000_000)
     """Hypotheses kept in each stack."""
     beam_threshold: float = Field(1e-5, gt=0, le=1)
     """A hypothesis less probable than the stack's best by this factor is dropped."""
-    table_limit: int = Field(20, ge=1)
+    table_limit: int = Field(20, ge=1, le=1_000_000)
     """Translations tried for each source phrase."""
 
 
@@ -39,7 +39,7 @@ class MertSettings(Section):
 
     iterations: int = Field(25, ge=1)
     """The most rounds of decoding the dev set and optimising."""
-    nbest: int = Field(100, ge=1)
+    nbest: int = Field(100, ge=1, le=1_000_000)
     """Distinct hypotheses a sentence and round."""
     restarts: int = Field(20, ge=0)
     """Random starting points a round, besides the current weights."""

@@ -1,4 +1,4 @@
-"""moses.ini: written from the template in moses_config, and read back as users may have edited it."""
+"""moses.ini: written from the template in moses_config, and read back with users' edits."""
 
 import logging
 import math
@@ -97,6 +97,13 @@ def read(path: Path) -> Ini:
                 if key == "table-limit":
                     found["table_limit"] = number, value
     return Ini(_search(path, found), read_weights(path))
+
+
+def named_files(path: Path) -> list[str]:
+    """The tables and language models that Moses would read."""
+    lines = (line for section, _, line in _entries(path) if section == "feature")
+    fields = (field for line in lines for field in line.split())
+    return [field.removeprefix("path=") for field in fields if field.startswith("path=")]
 
 
 def _search(path: Path, found: Mapping[str, tuple[int, str]]) -> SearchSettings:

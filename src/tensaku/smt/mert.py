@@ -3,12 +3,16 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tensaku._native import mert  # type: ignore[attr-defined]
 from tensaku.smt.decoder import NBest
+
+_HOP = 0.05  # the standard deviation of the noise on each weight
+_HOPS_AT_ONCE = 4  # fixed, so that the result does not depend on the threads
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,14 @@ class Pool:
     def optimise(
         self, weights: Sequence[float], restarts: int, rng: random.Random, threads: int
     ) -> tuple[list[float], float]:
-        """The best weights reached from these or a random point, with an L1 norm of 1, and their
-        BLEU from 0 to 100."""
+        """The best weights found, with an L1 norm of 1, and their BLEU from 0 to 100.
+
+        Climbs from `weights`, from `restarts` random points, and from about twice as many points
+        near the best so far, where coordinate ascent tends to stall short of a better summit.
+        """
         starts = [weights, *([rng.random() for _ in weights] for _ in range(restarts))]
-        best, bleu = max(self._pool.climb(starts, threads), key=lambda summit: summit[1])
+        best, bleu = max(self._pool.climb(starts, threads), key=itemgetter(1))
+        for _ in range(2 * restarts // _HOPS_AT_ONCE):
+            starts = [[rng.gauss(weight, _HOP) for weight in best] for _ in range(_HOPS_AT_ONCE)]
+            best, bleu = max((best, bleu), *self._pool.climb(starts, threads), key=itemgetter(1))
         return best, 100 * bleu

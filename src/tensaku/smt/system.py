@@ -1,5 +1,6 @@
 """A phrase-based model folder as a correction system."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import cpu_count
@@ -7,16 +8,24 @@ from pathlib import Path
 
 from tensaku.smt import ini
 from tensaku.smt.decoder import Decoder, NBest
-from tensaku.smt.package import COMPILED_LM, COMPILED_TABLES, INI
+from tensaku.smt.package import ARPA, COMPILED_LM, COMPILED_TABLES, INI
+from tensaku.smt.tables import PHRASE_TABLE, REORDERING_TABLE
 from tensaku.store.model import Manifest
 from tensaku.text.candidates import Candidate, System
 from tensaku.text.escape import escape
 from tensaku.text.normalise import normalise, squeeze
 from tensaku.text.tokenise import Tokeniser, detokenise, units
 
+logger = logging.getLogger(__name__)
+
 
 def load(folder: Path, manifest: Manifest, dictionary: str, threads: int | None) -> System:
     """The weights and search settings are those of the folder's moses.ini."""
+    if sorted(ini.named_files(folder / INI)) != sorted([PHRASE_TABLE, REORDERING_TABLE, ARPA]):
+        logger.warning(
+            "%s: only Moses itself follows the paths in [feature]; using the model's own tables",
+            folder / INI,
+        )
     decoder = Decoder(folder / COMPILED_TABLES, folder / COMPILED_LM, threads or cpu_count() or 1)
     source_unit, _ = units(manifest.tokenization)
     return _PhraseBased(decoder, ini.read(folder / INI), Tokeniser(source_unit, dictionary))

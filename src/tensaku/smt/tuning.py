@@ -2,8 +2,6 @@
 
 import logging
 import random
-import zipfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from itertools import count
@@ -51,8 +49,8 @@ def tune(
     }
     data = [compiled_tables, compiled_lm, dev_source, dev_references]
     with open_state(state, fingerprint(data, shaping)):
-        tuner = _Tuner(decoder, sources, references, settings, seed, state, threads)
-        iterations = list(tuner.iterate(_normalised(ini.flatten(start))))
+        tuner = _Tuner(decoder, sources, references, settings, start, seed, state, threads)
+        iterations = list(tuner.iterate())
     best = max(iterations, key=lambda iteration: iteration["bleu"])
     logger.info("MERT: chose iteration %d, dev BLEU %.2f", best["iteration"], best["bleu"])
     chosen = {"chosen": best["iteration"], "weights": best["weights"]}
@@ -82,13 +80,15 @@ class _Tuner:
     sources: list[str]
     references: list[list[str]]
     settings: SmtSettings
+    start: ini.Weights
     seed: int
     state: Path
     threads: int
 
-    def iterate(self, weights: list[float]) -> Iterator[dict[str, Any]]:
+    def iterate(self) -> Iterator[dict[str, Any]]:
         """Optimise up to `mert.iterations` times; the weights of the last are decoded too."""
         mert = self.settings.mert
+        weights = _normalised(ini.flatten(self.start))
         pool = Pool(len(self.sources), len(weights))
         for number in count(1):
             is_saved = self._path(number).exists()
@@ -113,7 +113,7 @@ class _Tuner:
         return self.state / f"iteration-{number}.npz"
 
     def _decode(self, number: int, weights: list[float]) -> tuple[list[float], ScoredLists]:
-        config = ini.Ini(self.settings.search, ini.unflatten(weights))
+        config = ini.Ini(self.settings.search, self.start | ini.unflatten(weights))
         outputs = self.decoder.decode(self.sources, config, self.settings.mert.nbest)
         lists = score_lists(outputs, self.references, self.threads)
         with atomic(self._path(number)) as partial:
@@ -123,8 +123,10 @@ class _Tuner:
     def _load(self, number: int) -> tuple[list[float], ScoredLists]:
         try:
             with self._path(number).open("rb") as file, np.load(file, allow_pickle=False) as saved:
+                if saved.zip.testzip():
+                    raise ValueError("wrong checksum")
                 lists = ScoredLists(*(saved[field.name] for field in fields(ScoredLists)))
                 return saved["weights"].tolist(), lists
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
+        except Exception:  # zipfile and NumPy raise a dozen kinds
             cause = f"damaged; delete {self.state} to tune from the start"
             raise input_error(self._path(number), None, cause) from None
