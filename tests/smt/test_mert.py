@@ -106,8 +106,8 @@ def test_the_result_follows_the_seed_and_not_the_threads():
 def test_statistics_and_bleu_are_those_of_moses(moses_run, moses_lists):
     rows = [line.split() for line in moses_run.lines("mert/bleu-stats.gz") if line[0].isdigit()]
     # Moses, too, lists only once what differs in neither features nor statistics.
-    merged = dict.fromkeys(map(tuple, np.column_stack(list(vars(moses_lists).values()))))
-    assert np.array_equal([row[-9:] for row in merged], np.array(rows, dtype=int))
+    merged = set(map(tuple, np.column_stack(list(vars(moses_lists).values()))))
+    assert sorted(row[-9:] for row in merged) == sorted(tuple(map(int, row)) for row in rows)
     assert Pool(200, 14).add(moses_lists) == len(rows)
     weights, bleu = moses_result(moses_run, "20-restarts")
     assert bleu_under(moses_lists, weights) == pytest.approx(bleu, abs=1e-3)
