@@ -2,7 +2,9 @@ import argparse
 import logging
 import os
 import shutil
+import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -89,12 +91,19 @@ def test_a_resumed_run_ends_as_one_call_of_fairseq_train_does(workshop, caplog):
 
 
 @needs_fairseq
-def test_the_small_recipe_trains_and_a_lower_max_epochs_starts_afresh(workshop):
-    workshop.prepare()
+def test_the_small_recipe_trains_and_a_lower_max_epochs_starts_afresh(
+    workshop, monkeypatch, caplog
+):
+    caplog.set_level(logging.INFO)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    workshop.prepare(workshop.pairs(1600, seed=1))
     first = workshop.result(workshop.train("a", engine="fairseq", max_epochs=2))
-    second = workshop.result(workshop.train("a", engine="fairseq", max_epochs=1))
+    second = workshop.result(workshop.train("a", engine="fairseq", max_epochs=1, gpus=1))
     assert (first[1], second[1]) == (2, 1)
     assert second[0] == first[0][:1]
+    assert "finds 0 CUDA devices, not 1; training on the CPU" in caplog.text
+    assert "Epoch 2: batch 100 of 100, loss" in caplog.text
+    assert "Epoch 2 is trained" in caplog.text
 
 
 def import_model(checkpoint, dictionaries):
@@ -121,6 +130,23 @@ def test_a_model_survives_export_and_import(workshop, toy_model, tmp_path, monke
     assert found[0].text == "あにい。"
     with pytest.raises(TensakuError, match="out exists already"):
         CliRunner().invoke(app, "export-fairseq model out", catch_exceptions=False)
+
+
+@needs_fairseq
+def test_a_checkpoint_laid_out_as_before_fairseq_0_10_is_read(toy_model, tmp_path, monkeypatch):
+    meter = type("AverageMeter", (), {"__module__": "fairseq.meters"})
+    for module in ("fairseq", "fairseq.meters"):
+        monkeypatch.setitem(sys.modules, module, SimpleNamespace(AverageMeter=meter))
+    weights, loss = read_tensors(toy_model / "weights.safetensors"), meter()
+    loss.sum = 1.5
+    old = {
+        "args": argparse.Namespace(arch="fconv"),
+        "model": weights | {"decoder.convolutions.0._linearized_weight": torch.ones(1)},
+        "extra_state": {"train_meters": {"train_loss": loss}},
+    }
+    torch.save(old, tmp_path / "old.pt", _use_new_zipfile_serialization=False)
+    imported = import_model(tmp_path / "old.pt", toy_model)
+    torch.testing.assert_close(read_tensors(imported / "weights.safetensors"), weights)
 
 
 class MakesAFolder:

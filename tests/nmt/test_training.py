@@ -99,6 +99,14 @@ def test_a_killed_run_ends_as_an_unbroken_one(workshop, monkeypatch, caplog):
     assert "going on after update 5" in caplog.text
 
 
+def test_progress_is_logged_within_an_epoch(workshop, monkeypatch, caplog):
+    caplog.set_level(logging.INFO)
+    monkeypatch.setattr(builtin, "REPORT_EVERY", 0)
+    workshop.train("a", scores(12.5), max_epochs=1)
+    assert "Epoch 1: batch 4 of 5, loss" in caplog.text
+    assert "dev GLEU 12.50 (best)" in caplog.text
+
+
 def test_a_higher_max_epochs_goes_on(workshop):
     workshop.train("a", scores(1, 2), max_epochs=2)
     longer = workshop.result(workshop.train("a", scores(3), max_epochs=3))

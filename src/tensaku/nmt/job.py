@@ -78,6 +78,7 @@ def train(
 
 
 def _fingerprint(run: Run, engine: str, evaluation_key: str) -> str:
+    # Saved states outlive releases: a field added to Recipe must be left out at its old value.
     files = layout.text_files(run.prepared) + layout.data_files(run.prepared)
     shaping = {"engine": engine, "precision": run.precision, "seed": run.seed}
     return fingerprint(files, asdict(run.recipe) | shaping | {"evaluation": evaluation_key})

@@ -21,9 +21,10 @@ from tensaku.text.candidates import Candidate
 
 logger = logging.getLogger(__name__)
 
-# Hypotheses searched at once, or tokens scored at once: a CPU does best within its cache.
+# Hypotheses searched at once: a CPU does best within its cache.
 _CPU_ROWS, _GPU_ROWS = 512, 4096
 _MOST_SENTENCES = 128
+_SCORED_AT_ONCE = 32  # each token of each sentence takes a row of logits
 
 
 class NeuralSystem:
@@ -70,7 +71,7 @@ class NeuralSystem:
         ]
         scores = [0.0 if source.text == target.text else -math.inf for source, target in pairs]
         lengths = {at: len(pair[1].ids) for at, pair in enumerate(pairs) if self._can_write(*pair)}
-        for batch in _batches(lengths, max(self._rows // 16, 1)):
+        for batch in _batches(lengths, _SCORED_AT_ONCE):
             for at, score in zip(batch, self._scores([pairs[at] for at in batch]), strict=True):
                 scores[at] = score
         return scores

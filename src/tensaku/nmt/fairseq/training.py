@@ -20,7 +20,8 @@ logger = logging.getLogger(__name__)
 EPOCHS_A_CALL = 5
 
 _RECORDS = "epochs.json"
-_PROGRESS = re.compile(r"\| (?:train_inner|train) \| (.*)")
+_WITHIN_EPOCH = re.compile(r"train_inner \| epoch 0*(\d+): +(\d+) / (\d+) loss=([\d.]+)")
+_END_OF_EPOCH = re.compile(r"train \| epoch 0*(\d+) \| loss ([\d.]+)")
 
 
 def gpus() -> int:
@@ -57,7 +58,8 @@ class _Training:
     def call_fairseq(self) -> None:
         run, done = self._run, len(self.history.epochs)
         self._folder.mkdir(exist_ok=True)
-        # fairseq splits its data path at colons, and expands ${...} in any.
+        # Paths are relative, since fairseq splits that of its data at colons. It also keeps a
+        # fairseq that outlives a killed job from writing into a state that has been started afresh.
         data = self._folder / "data"
         remove(data)
         data.symlink_to(run.prepared.resolve())
@@ -121,5 +123,7 @@ def _read_records(path: Path) -> list[dict[str, float]]:
 
 
 def _show_progress(line: str) -> None:
-    if progress := _PROGRESS.search(line):
-        logger.info("fairseq: %s", progress[1][:60].rpartition(" ")[0].rstrip(",| "))
+    if found := _WITHIN_EPOCH.search(line):
+        logger.info("Epoch %s: batch %s of %s, loss %s", *found.groups())
+    elif found := _END_OF_EPOCH.search(line):
+        logger.info("Epoch %s is trained, with loss %s", *found.groups())
