@@ -57,7 +57,7 @@ def test_pairs_that_do_not_fit_are_dropped_and_counted(workshop, caplog):
     prepared = workshop.prepare(pairs).prepared
     assert Pairs.open(prepared, "train").target.lengths.tolist() == [2, 1022]
     assert "Dropped 2 of 4 training pairs" in caplog.text
-    assert Limits.read(prepared) == Limits(source_tokens=5, lost_characters=3)
+    assert Limits.read(prepared) == Limits(source_tokens=5, edit_distance=1021)
 
 
 def test_nothing_is_written_when_no_pair_is_left(workshop):

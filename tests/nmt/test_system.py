@@ -75,14 +75,14 @@ def test_a_sentence_longer_than_any_in_training_is_left_with_a_warning(system, c
     assert "it has 400 tokens, and the model was trained on at most 9" in caplog.text
 
 
-def test_output_that_loses_more_than_any_training_pair_is_refused(toy_model, caplog):
+def test_output_that_strays_further_than_any_training_pair_is_refused(toy_model, caplog):
     model = read_fconv(toy_model / "weights.safetensors")
     codecs = read_codecs(toy_model, "char-char", DEFAULT_DICTIONARY)
     model.decoder.fc3.bias[EOS] += 100  # so that it stops after one token
-    lenient, strict = (NeuralSystem(model, codecs, Limits(10, lost), beam=2) for lost in (4, 3))
+    lenient, strict = (NeuralSystem(model, codecs, Limits(10, most), beam=2) for most in (4, 3))
     assert best(lenient, ["あいうを。"]) == ["あ"]
     assert best(strict, ["あいうを。"]) == ["あいうを。"]
-    assert "cut short" in caplog.text
+    assert "strays further" in caplog.text
 
 
 def test_a_model_can_be_moved(workshop, toy_model, tmp_path):

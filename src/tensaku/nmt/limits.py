@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from rapidfuzz.distance.Levenshtein import distance
+
 from tensaku.nmt import layout
 from tensaku.store.files import read_json, write_json
 
@@ -10,12 +12,17 @@ from tensaku.store.files import read_json, write_json
 @dataclass(frozen=True)
 class Limits:
     source_tokens: int  # of the longest source, </s> included; later positions were never learnt
-    lost_characters: int  # the most by which a correction was shorter than its source
+    edit_distance: int | None  # the greatest of any pair, in characters; None if unknown
+
+    def allows(self, source: str, correction: str) -> bool:
+        """False for what a model writes when it stops early, loops or makes a sentence up."""
+        limit = self.edit_distance
+        return bool(correction) and (limit is None or distance(source, correction) <= limit)
 
     @classmethod
     def read(cls, folder: Path) -> "Limits":
         saved = read_json(folder / layout.LIMITS)
-        return cls(saved["source_tokens"], saved["lost_characters"])
+        return cls(saved["source_tokens"], saved["edit_distance"])
 
     def write(self, folder: Path) -> None:
         write_json(folder / layout.LIMITS, asdict(self))

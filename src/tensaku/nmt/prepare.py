@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from rapidfuzz.distance.Levenshtein import distance
+
 from tensaku.errors import TensakuError, input_error
 from tensaku.nmt import layout
 from tensaku.nmt.codec import cutters
@@ -60,7 +62,7 @@ def _write_text(
     pairs: Iterable[tuple[str, str]], cut: Sequence[Cutter], folder: Path, split: layout.Split
 ) -> Limits:
     """Write the pairs that the model has positions for, as it will see them."""
-    read = kept = longest = lost = 0
+    read = kept = longest = farthest = 0
     with (
         (folder / f"{split}.source").open("w", encoding="utf-8", newline="\n") as sources,
         (folder / f"{split}.target").open("w", encoding="utf-8", newline="\n") as targets,
@@ -71,7 +73,7 @@ def _write_text(
             if source and target and max(_tokens(source), _tokens(target)) <= layout.MAX_TOKENS:
                 kept += 1
                 longest = max(longest, _tokens(source))
-                lost = max(lost, _characters(source) - _characters(target))
+                farthest = max(farthest, distance(_characters(source), _characters(target)))
                 sources.write(f"{source}\n")
                 targets.write(f"{target}\n")
     what = "training" if split == "train" else "dev"
@@ -82,15 +84,15 @@ def _write_text(
         )
     if kept < read:
         logger.warning("Dropped %d of %d %s pairs with %s", read - kept, read, what, fault)
-    return Limits(longest, lost)
+    return Limits(longest, farthest)
 
 
 def _tokens(line: str) -> int:
     return line.count(" ") + 2  # with </s>
 
 
-def _characters(line: str) -> int:
-    return len(unmark(line)) - line.count(" ")
+def _characters(line: str) -> str:
+    return unmark(line).replace(" ", "")
 
 
 def _binarise(text: Path, out: Path) -> None:

@@ -79,9 +79,6 @@ class NeuralSystem:
     def _fits(self, source: Encoded) -> bool:
         return len(source.ids) <= self._limits.source_tokens
 
-    def _is_whole(self, source: Encoded, text: str) -> bool:
-        return len(text) >= max(len(source.text) - self._limits.lost_characters, 1)
-
     def _can_write(self, source: Encoded, target: Encoded) -> bool:
         return (
             self._fits(source)
@@ -95,7 +92,7 @@ class NeuralSystem:
         found: dict[str, Candidate] = {}
         for hypothesis in hypotheses:
             text = source.keep_unknown(self._target.decode(hypothesis.ids))
-            if self._is_whole(source, text):
+            if self._limits.allows(source.text, text):
                 found.setdefault(text, Candidate(text, hypothesis.score))
             if len(found) == count:
                 break
@@ -103,7 +100,7 @@ class NeuralSystem:
 
     def _unchanged(self, sentence: str, source: Encoded) -> Candidate:
         if self._fits(source):
-            cause = "the model's output for it was cut short or did not end"
+            cause = "the model's output strays further from it than any correction in training"
         else:
             cause = (
                 f"it has {len(source.ids) - 1} tokens, and the model was trained on at most "

@@ -14,7 +14,6 @@ from tensaku.nmt.weights import read_tensors
 from tensaku.settings.nmt import NmtSettings
 from tensaku.store.files import atomic, checksum
 from tensaku.store.model import Manifest, read_model, write_model
-from tensaku.text.candidates import MAX_SENTENCE_LENGTH
 from tensaku.text.dictionary import identify
 from tensaku.text.tokenise import Tokenization
 
@@ -50,7 +49,7 @@ def import_checkpoint(
         if subword_model:
             subwords.adopt(subword_model, folder)
         # A checkpoint does not say what its training data was like.
-        Limits(source_tokens=longest, lost_characters=MAX_SENTENCE_LENGTH).write(folder)
+        Limits(source_tokens=longest, edit_distance=None).write(folder)
 
 
 def export_checkpoint(model: Path, out: Path) -> None:
