@@ -86,7 +86,7 @@ void Climber::add_changes(std::size_t sentence, std::size_t feature, Iterator st
   const std::uint32_t best = best_[sentence];
   // A line that starts lower than a steeper one never overtakes it, which leaves very few.
   lines_.clear();
-  for (double highest = -INFINITY; sign * slopes[*steepest] > sign * slopes[best]; ++steepest) {
+  for (double highest = -INFINITY; *steepest != best; ++steepest) {
     if (scores[*steepest] <= highest) continue;
     highest = scores[*steepest];
     lines_.push_back({highest, sign * slopes[*steepest], *steepest, 0});

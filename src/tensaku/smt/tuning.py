@@ -87,7 +87,6 @@ class _Tuner:
 
     def iterate(self) -> Iterator[dict[str, Any]]:
         """Optimise up to `mert.iterations` times; the weights of the last are decoded too."""
-        mert = self.settings.mert
         weights = _normalised(ini.flatten(self.start))
         pool = Pool(len(self.sources), len(weights))
         for number in count(1):
@@ -97,17 +96,21 @@ class _Tuner:
             note = "from saved state" if is_saved else f"{added:,} new hypotheses"
             logger.info("MERT iteration %d: dev BLEU %.2f (%s)", number, bleu, note)
             yield {"iteration": number, "bleu": bleu, "weights": ini.unflatten(weights)}
-            if number > mert.iterations or not added:
+            if number > self.settings.mert.iterations or not added:
                 return
             if self._path(number + 1).exists():
                 continue
-            rng = random.Random(f"{self.seed} {number}")
-            better, hoped = pool.optimise(weights, mert.restarts, rng, self.threads)
-            if not hoped:
-                logger.warning("MERT found no weights with a BLEU above 0; dev may be too small")
-            if np.allclose(better, weights, rtol=0, atol=_LEAST_CHANGE):
+            if not (better := self._improve(pool, weights, number)):
                 return
             weights = better
+
+    def _improve(self, pool: Pool, weights: list[float], number: int) -> list[float] | None:
+        """Weights that score higher on the merged lists, if any are found."""
+        rng = random.Random(f"{self.seed} {number}")
+        better, bleu = pool.optimise(weights, self.settings.mert.restarts, rng, self.threads)
+        if not bleu:
+            logger.warning("MERT found no weights with a BLEU above 0; dev may be too small")
+        return None if np.allclose(better, weights, rtol=0, atol=_LEAST_CHANGE) else better
 
     def _path(self, number: int) -> Path:
         return self.state / f"iteration-{number}.npz"
