@@ -49,7 +49,12 @@ def training_plots(
     ]
     plots = [
         Plot("Dev GLEU by epoch", "epoch", f"{unit} GLEU", _drawn(epochs), source_gleu),
-        Plot("Dev BLEU by iteration of MERT", "iteration", "BLEU", _drawn(iterations)),
+        Plot(
+            "Dev BLEU during MERT",
+            "iteration",
+            "BLEU, on each system's own tokens",
+            _drawn(iterations),
+        ),
     ]
     return [plot for plot in plots if plot.curves]
 
