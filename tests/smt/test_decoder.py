@@ -230,7 +230,7 @@ def test_results_depend_on_neither_threads_nor_neighbours(model):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_signal_stops_the_search_within_a_sentence(model, threads):
-    # Left alone, this search would take hours.
+    # Weights below 0 turn every bound off, so the first sentence is far from done at the signal.
     search = config([-0.001] * 14, stack=3_000, beam_threshold=1e-300)
     previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:

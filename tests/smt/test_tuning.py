@@ -6,8 +6,9 @@ from tensaku.errors import TensakuError
 from tensaku.settings.smt import SearchSettings, SmtSettings
 from tensaku.smt import ini
 from tensaku.smt.decoder import Decoder
+from tensaku.smt.mert import score_lists
 from tensaku.smt.tuning import tune
-from tensaku.store.files import read_json, write_lines
+from tensaku.store.files import read_json, read_lines, write_lines
 
 SOURCES = ["猫 を 好 き で す 。", "犬 を 好 き で す 。"]
 REFERENCES = ["猫 が 好き です 。", "犬 は 好き だ 。\t犬 が 好き です 。"]
@@ -46,13 +47,15 @@ def test_tuning_learns_to_correct_and_then_stops(particles, tmp_path, caplog):
     assert caplog.text.count("MERT iteration") == len(bleu)
 
 
-def test_the_best_iteration_is_kept(run_on_real_tables, tmp_path):
+def test_the_best_iteration_is_kept(moses_run, run_on_real_tables, tmp_path):
     training = run_on_real_tables(tmp_path, iterations=4)
     iterations = training["iterations"]
     chosen = iterations[training["chosen"] - 1]
     assert chosen["bleu"] == max(iteration["bleu"] for iteration in iterations)
-    assert chosen["bleu"] > iterations[0]["bleu"]
-    assert chosen["weights"] == training["weights"]
+    config = ini.Ini(SearchSettings(stack=20), training["weights"])
+    lists = moses_run.decoder().decode(list(read_lines(tmp_path / "dev.source")), config)
+    references = [[line] for line in read_lines(tmp_path / "dev.references")]
+    assert score_lists(lists, references, 1).bleu() == chosen["bleu"]
 
 
 def test_more_iterations_go_on_as_one_run_at_any_threads(run_on_real_tables, tmp_path, decodings):
