@@ -4,6 +4,6 @@ data:
   dev: demo/dev.tsv
   test: {demo: demo/test.tsv}
   monolingual: demo/monolingual.txt
-nmt: {size: small, max_epochs: 8}
+nmt: {size: small, max_epochs: 6}
 smt:
   mert: {iterations: 5}

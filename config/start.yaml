@@ -25,7 +25,7 @@ data:
 
 nmt:
   size: small                            # suits a CPU; the default, paper, wants a GPU
-  max_epochs: 8                          # the default is 100; raising it goes on training
+  max_epochs: 6                          # the default is 100; raising it goes on training
   # engine: builtin                      # or fairseq
   # beam: 12
   # precision: float32                   # or bf16, fp16

@@ -57,3 +57,17 @@ def test_full_unidic(project, caplog):
     assert not caplog.text
     tensaku.load(model, dictionary="unidic-lite")
     assert "but is applied with unidic-lite" in caplog.text
+
+
+@pytest.mark.skipif("TENSAKU_TEST_CONDA" not in os.environ, reason="no conda to test with")
+def test_snakemake_makes_fairseqs_environment(project, tmp_path):
+    folders = [
+        folder for folder in os.get_exec_path() if not shutil.which("fairseq-train", path=folder)
+    ]
+    project.env |= {"PATH": os.pathsep.join([*folders, os.environ["TENSAKU_TEST_CONDA"]])}
+    project.change(systems="nmt", tokenizations="char-char", nmt={"engine": "fairseq"})
+    assert "is not on PATH" in project.run(succeeds=False)
+    project.run("--sdm", "conda", "--conda-prefix", str(tmp_path), "--until", "nmt_train")
+    location = (project.results / "work/nmt/char-char/fairseq/location.txt").read_text()
+    assert location.startswith(str(tmp_path))
+    assert (project.results / "work/nmt/char-char/fairseq/trained/training.json").is_file()

@@ -51,7 +51,7 @@ rule align_ibm4:
         LOGS / "align_ibm4/{tokenization}.{direction}.log",
     conda:
         tensaku_environment
-    threads: budget.smt_threads
+    threads: 1
     resources:
         **budget.of("aligner"),
     script:

@@ -8,7 +8,7 @@ from tensaku.text.sentences import ADDRESS
 
 
 def edits_as_typed(sentence: str, hypothesis: str) -> list[Edit]:
-    """The edits that make `sentence` read as `hypothesis`. Blanks and addresses stay as they are."""
+    """The edits that make `sentence` read as `hypothesis`, keeping its blanks and addresses."""
     if squeeze(normalise(sentence)) == hypothesis:
         return []
     typed = [(start, end, text) for start, end, raw in clusters(sentence) if (text := squeeze(raw))]

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import resource
 import sys
 import threading
 import time
@@ -18,6 +17,7 @@ import psutil
 from tensaku.errors import TensakuError
 from tensaku.pipeline.gpus import hold_gpus
 from tensaku.pipeline.locks import announce
+from tensaku.pipeline.usage import Usage
 from tensaku.settings.experiment import Experiment
 from tensaku.settings.nmt import NmtSettings
 from tensaku.settings.smt import SmtSettings
@@ -67,9 +67,9 @@ def start_job(script_globals: Mapping[str, Any]) -> Iterator[Job]:
     try:
         announce(job.experiment.output)
         with hold_gpus(job.gpus):
-            started = time.monotonic()
+            usage = Usage()
             yield job
-            record = _record(described, job.experiment.output) | _usage(started)
+            record = _record(described, job.experiment.output) | usage.so_far()
             write_json(log.with_suffix(".json"), record)
     except (TensakuError, OSError) as error:
         logger.error("error: %s", error)
@@ -134,15 +134,4 @@ def _record(described: Any, output: Path) -> dict[str, Any]:
         "input": inside(described.input),
         "output": inside(described.output),
         "threads": described.threads,
-    }
-
-
-def _usage(started: float) -> dict[str, float]:
-    """Memory is the peak of the job's largest process."""
-    both = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
-    megabyte = 1 << 20 if sys.platform == "darwin" else 1 << 10
-    return {
-        "seconds": round(time.monotonic() - started, 2),
-        "cpu_seconds": round(sum(usage.ru_utime + usage.ru_stime for usage in both), 2),
-        "memory_mb": round(max(usage.ru_maxrss for usage in both) / megabyte),
     }
