@@ -1,7 +1,6 @@
 # fairseq for NVIDIA GPUs. On a login node without one, set CONDA_OVERRIDE_CUDA=12.9 to make it.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python =3.10
   - fairseq =0.12.3

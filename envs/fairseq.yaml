@@ -1,7 +1,6 @@
 # fairseq for the CPU. It needs an older Python than Snakemake, hence an environment of its own.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python =3.10
   - fairseq =0.12.3
