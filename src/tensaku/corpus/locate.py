@@ -11,6 +11,7 @@ from pathlib import Path, PurePath
 from tensaku.corpus.archives import is_archive, members
 from tensaku.corpus.file import File
 from tensaku.errors import input_error
+from tensaku.paths import expand_home
 from tensaku.settings.data import Corpus, Format
 
 logger = logging.getLogger(__name__)
@@ -78,14 +79,14 @@ def find_parts(corpus: Corpus, default: Format, stack: ExitStack) -> list[Part]:
 
 
 def existing(path: Path) -> Path:
-    path = path.expanduser()
+    path = expand_home(path)
     if not path.exists() or path.is_dir():
         raise input_error(path, None, "no such file")
     return path
 
 
 def _matches(path: Path) -> list[Path]:
-    path = path.expanduser()
+    path = expand_home(path)
     if glob.escape(str(path)) == str(path) and not path.exists():
         raise input_error(path, None, "no such file or folder")
     if path.exists():

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args
 from pydantic import BeforeValidator, Field, field_validator
 
 from tensaku.errors import TensakuError
+from tensaku.paths import expand_home
 from tensaku.settings.data import Corpus, DataSettings, FilterSettings
 from tensaku.settings.nmt import NmtSettings
 from tensaku.settings.section import Section
@@ -76,7 +77,7 @@ class Experiment(Section):
     def _usable_folder(cls, output: Path) -> Path:
         if any(char in "{}\n" for char in str(output)):
             raise ValueError("Snakemake reads { and } as wildcards; name the folder without them")
-        return output.expanduser()
+        return expand_home(output)
 
     def chosen(self) -> list[tuple[SystemName, Tokenization]]:
         """The variants that this run makes."""

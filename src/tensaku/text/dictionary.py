@@ -10,6 +10,7 @@ from typing import Any
 import fugashi
 
 from tensaku.errors import TensakuError
+from tensaku.paths import expand_home
 
 DEFAULT_DICTIONARY = "unidic-lite"
 _PACKAGES = {
@@ -42,12 +43,12 @@ _taggers = _Taggers()
 def locate(dictionary: str) -> Path:
     """The folder of `unidic-lite`, of `unidic`, or of a dictionary given by its path."""
     if dictionary not in _PACKAGES:
-        if not (Path(dictionary) / "sys.dic").is_file():
+        if not (expand_home(dictionary) / "sys.dic").is_file():
             raise TensakuError(
                 f"dictionary {dictionary}: no sys.dic there; "
                 "name unidic-lite, unidic, or the folder of a compiled UniDic"
             )
-        return Path(dictionary).resolve()
+        return expand_home(dictionary).resolve()
     module, remedy = _PACKAGES[dictionary]
     try:
         folder = Path(importlib.import_module(module).DICDIR)
