@@ -3,6 +3,7 @@
 import threading
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,8 +51,27 @@ def test_only_the_edits_reach_the_text(line, old, new, expected):
     assert correct_lines(Replacing(old, new), [line]) == [expected]
 
 
+@pytest.mark.parametrize(
+    ("line", "hypothesis", "expected"),
+    [
+        ("私は New York を行く", "私はNYowerkに行く", "私は New York に行く"),
+        ("ｉＰｈｏｎｅで話しを見た", "iPhneで話を見た", "ｉＰｈｏｎｅで話を見た"),
+        ("𠮷田さんを会った🍣", "🍣𠮷田さんに会った", "𠮷田さんに会った🍣"),
+        ("（笑）３です！！", "()です笑3!!", "（笑）３です！！"),
+        ("ｶﾞｯｺｳの前を行く", "ｺｶｯﾞｳの前に行く", "ｶﾞｯｺｳの前に行く"),
+        ("http://a.jp/b を見た", "http://ajp/bを見た.", "http://a.jp/b を見た"),
+        ("http://a.jp/私わ を見る", "http://a.jp/私はを見た", "http://a.jp/私わ を見た"),
+        ("USAに行く", "アメリカに行く", "アメリカに行く"),
+        ("私、は行く", "私は、行く", "私は、行く"),
+    ],
+)
+def test_names_symbols_and_addresses_are_not_shuffled(line, hypothesis, expected):
+    assert apply(line, edits_as_typed(line, hypothesis)) == expected
+
+
 def test_lines_without_japanese_never_reach_the_system():
     system, lines = Replacing("e", "x"), ["", "   ", "I like cats.", "https://example.org/e"]
+    lines.append("https://ja.wikipedia.org/wiki/日本語")
     assert correct_lines(system, lines) == lines
     assert system.seen == []
 
@@ -68,7 +88,7 @@ def test_a_paragraph_is_corrected_sentence_by_sentence():
     assert system.seen == ["猫を好き。"]
 
 
-@given(st.text("猫がかＡa（ 　\0𠮷").map("猫{}".format), st.text("猫がかAa(𠮷"))
+@given(st.text("猫がか１（ 　\0𠮷").map("猫{}".format), st.text("猫がかB)𠮷"))
 def test_edits_give_the_hypothesis_and_keep_every_blank(sentence, hypothesis):
     edits = edits_as_typed(sentence, hypothesis)
     corrected = apply(sentence, edits)
@@ -81,6 +101,11 @@ def test_offsets_count_code_points_as_typed():
     (result,) = Corrector(Replacing("を", "に"), "unidic-lite").correct(["𠮷田は学校を行く。"])
     assert [(edit.start, edit.end, edit.text) for edit in result.edits] == [(5, 6, "に")]
     assert "particle" in result.edits[0].type
+
+
+def test_an_array_of_texts_serves_as_a_list():
+    (result,) = Corrector(Replacing("を", "に"), "unidic-lite").correct(np.array(["学校を行く"]))
+    assert result.correction == "学校に行く"
 
 
 @pytest.mark.parametrize("given", ["猫が好き", [None]])

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 
 from tensaku.correction.lines import find_edits
 from tensaku.correction.models import open_model
+from tensaku.paths import expand_home
 from tensaku.text import edits as plain
 from tensaku.text.candidates import System
 from tensaku.text.error_types import classify
@@ -52,6 +52,7 @@ class Corrector:
         for at, line in enumerate(lines):
             if not isinstance(line, str):
                 raise TypeError(f"correct takes texts, but item {at} is {line!r}")
+        lines = list(map(str, lines))  # mojimoji refuses subclasses, such as NumPy's
         return [
             describe(line, edits, self._dictionary)
             for line, edits in zip(lines, find_edits(self._system, lines), strict=True)
@@ -66,4 +67,4 @@ def load(
     `device` is a torch device for a neural model; by default CUDA when present. `dictionary`
     names a UniDic in place of the one that the model records.
     """
-    return Corrector(*open_model(Path(model).expanduser(), device, dictionary))
+    return Corrector(*open_model(expand_home(model), device, dictionary))

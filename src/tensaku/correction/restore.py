@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 
+from tensaku.correction.guard import harmless
 from tensaku.text.edits import Edit, changed_spans
 from tensaku.text.normalise import BLANKS, clusters, normalise, squeeze
-from tensaku.text.sentences import ADDRESS
 
 
 def edits_as_typed(sentence: str, hypothesis: str) -> list[Edit]:
-    """The edits that make `sentence` read as `hypothesis`, keeping its blanks and addresses."""
+    """The edits that make `sentence` read as `hypothesis`, if harmless, keeping its blanks."""
     if squeeze(normalise(sentence)) == hypothesis:
         return []
     typed = [(start, end, text) for start, end, raw in clusters(sentence) if (text := squeeze(raw))]
     wanted = [text for _, _, text in clusters(hypothesis)]
-    addresses = [address.span() for address in ADDRESS.finditer(sentence)]
     edits: list[Edit] = []
     for first, last, since, until in changed_spans([text for _, _, text in typed], wanted):
         if first < last:
@@ -21,9 +20,8 @@ def edits_as_typed(sentence: str, hypothesis: str) -> list[Edit]:
         else:
             # What is added, a particle as a rule, goes with the word before it.
             start = end = typed[first - 1][1] if first else typed[0][0]
-        if not any(start < right and left < end for left, right in addresses):
-            edits += _around_blanks(sentence, Edit(start, end, "".join(wanted[since:until])))
-    return edits
+        edits.append(Edit(start, end, "".join(wanted[since:until])))
+    return [piece for edit in harmless(sentence, edits) for piece in _around_blanks(sentence, edit)]
 
 
 def _around_blanks(sentence: str, edit: Edit) -> Iterator[Edit]:

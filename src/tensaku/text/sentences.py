@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator
 
-# An address ends at the first character that is not printable ASCII. The bounds keep the search
-# linear in a long run of letters.
+# An address ends at the first character that is not printable ASCII, unless that opens a part of
+# it, as in /wiki/日本語: it then runs to a space or to Japanese punctuation. The bounds keep the
+# search linear in a long run of letters.
 ADDRESS = re.compile(
-    r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+", re.ASCII
+    r"(?:https?://|www\.)[!-~]+(?:(?<=[/=#_])[^\s\u3000、。，．！？「」『』（）]+)?"
+    r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+",
+    re.ASCII,
 )
-_LETTERS = "ぁ-ゖァ-ヺ々㐀-䶿一-鿿豈-\ufaffｦ-ﾝ\U00020000-\U0003ffff"
-JAPANESE = re.compile(f"[{_LETTERS}]")
+LETTERS = "ぁ-ゖァ-ヺ々㐀-䶿一-鿿豈-\ufaffｦ-ﾝ\U00020000-\U0003ffff"
+JAPANESE = re.compile(f"[{LETTERS}]")
 
 _OPENERS, _CLOSERS = "「『（(【“｢", "」』）)】”｣"
 _BRACKET = re.compile(f"[{_OPENERS}{_CLOSERS}]")
 # A dot ends a sentence only after Japanese, which leaves 3.14 and Mr. Smith whole.
-_END = re.compile(rf"(?:[。｡！？!?]|(?<=[{_LETTERS}ー])[.．])[。｡！？!?.．]*|[\t\r\n]+")
+_END = re.compile(rf"(?:[。｡！？!?]|(?<=[{LETTERS}ー])[.．])[。｡！？!?.．]*|[\t\r\n]+")
 # Brackets further apart than this hold prose of their own, or are not a pair.
 _LONGEST_QUOTATION = 100
 
