@@ -46,3 +46,11 @@ def test_damage_is_named(model, name, contents, message):
 def test_an_editable_file_may_change(model):
     (model / "moses.ini").write_text("[stack]\n10")
     assert read_model(model).system == "smt"
+
+
+@pytest.mark.parametrize("given", ["results", "results/smt/a", "results/smt/a/model/moses.ini"])
+def test_a_path_near_a_model_gets_the_models_name(model, tmp_path, given):
+    (tmp_path / "results/smt/a").mkdir(parents=True)
+    model.rename(tmp_path / "results/smt/a/model")
+    with pytest.raises(TensakuError, match=r"such as \S+/results/smt/a/model$"):
+        read_model(tmp_path / given)

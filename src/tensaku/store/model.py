@@ -69,8 +69,7 @@ def read_model(folder: Path) -> Manifest:
     """The manifest of a folder whose files are all there and whole."""
     path = folder / MANIFEST
     if not path.is_file():
-        cause = f"no {MANIFEST} in it" if folder.is_dir() else "no such folder"
-        raise TensakuError(f"{folder}: {cause}; name a model, such as results/smt/char-char/model")
+        raise _no_model(folder)
     try:
         saved = read_json(path)
         if saved["format_version"] > FORMAT_VERSION:
@@ -97,6 +96,16 @@ def _check_files(folder: Path, files: Mapping[str, _File | None]) -> None:
             raise _damaged(path, f"{size:,} bytes, but {expected.size:,} were saved")
         if size <= _LARGEST_CHECKSUMMED and checksum(path) != expected.sha256:
             raise _damaged(path, "its contents changed since it was saved")
+
+
+def _no_model(path: Path) -> TensakuError:
+    """Names the models nearby, since a results folder or a model's file is often given instead."""
+    cause = f"no {MANIFEST} in it" if path.is_dir() else "no such folder"
+    nearby = [file for depth in range(3) for file in path.glob(f"{'*/' * depth}model/{MANIFEST}")]
+    if path.is_file():
+        cause, nearby = "is a file", list(path.parent.glob(MANIFEST))
+    models = ", ".join(sorted(str(file.parent) for file in nearby)) or "results/smt/char-char/model"
+    return TensakuError(f"{path}: {cause}; name a model's folder, such as {models}")
 
 
 def _damaged(path: Path, cause: str) -> TensakuError:
