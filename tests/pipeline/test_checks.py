@@ -4,6 +4,7 @@ import yaml
 from tensaku.errors import TensakuError
 from tensaku.pipeline.checks import check, check_gpus
 from tensaku.settings.validate import parse_config
+from tensaku.text.dictionary import locate
 
 PAIRS = "猫を好き\t猫が好き\n犬を好き\t犬が好き\n鳥を好き\t鳥が好き\n"
 
@@ -72,3 +73,25 @@ def test_more_gpus_than_the_machine_has_are_refused():
     check_gpus(experiment, 2)
     with pytest.raises(TensakuError, match="asks for 2 and this machine shows 1"):
         check_gpus(experiment, 1)
+
+
+def test_paths_may_start_at_home_or_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "dic").symlink_to(locate("unidic-lite"))
+    (tmp_path / "b.tsv").rename("~new.tsv")
+    data = "  train: ~/a.tsv\n  dev: ~/a.tsv\n  test: ~new.tsv"
+    assert checked(tmp_path, data, "dictionary: ~/dic\noutput: ~out") == []
+
+
+def test_an_output_below_a_file_is_refused(tmp_path):
+    with pytest.raises(TensakuError, match=r"output: .*a\.tsv is a file"):
+        checked(tmp_path, GOOD, "output: a.tsv/results")
+
+
+def test_the_users_own_tables_are_not_replaced(tmp_path):
+    (tmp_path / "tables").mkdir()
+    (tmp_path / "tables" / "mine.tex").touch()
+    with pytest.raises(TensakuError, match="would replace the folder tables"):
+        checked(tmp_path, GOOD, "output: .")
+    (tmp_path / "scores.tsv").touch()
+    assert checked(tmp_path, GOOD, "output: .") == []

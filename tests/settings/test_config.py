@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,13 @@ def test_three_keys_give_the_papers_recipe(tmp_path):
         ("smt: moses", "line 2: smt: expected keys and values, not 'moses'"),
         ("variants:\n  nmt/char-char:\n    beam: 0", "line 4: variants.nmt/char-char.beam: "),
         ("variants:\n  nmt/chr: {}", "line 3: variants.nmt/chr: should be"),
+        ("hold_out: b.tsv", "line 2: hold_out: unknown key here; it belongs under data$"),
+        ("smt: {stack: 9}", "line 2: smt.stack: unknown key here; it belongs under smt.search$"),
+        ("nmt: {seed: 2}", "line 2: nmt.seed: unknown key here; it belongs at the top$"),
+        ("encoding: cp932", "line 2: encoding: unknown key here; it belongs under a corpus$"),
+        ("nmt.beam: 5", "line 2: nmt.beam: unknown key; write each part under"),
+        ("nmt:\n\u3000size: small", "line 3: \u3000size: .*full-width space"),
+        ("output: 2024-05-01", "line 2: output: expected a path, not 2024-05-01; start"),
         ("output: 'a{b}'", "line 2: output: "),
     ],
 )
@@ -65,3 +73,36 @@ def test_bundled_configs_are_valid(name):
 def test_the_schema_file_follows_from_the_settings():
     path = workflow_root() / "workflow" / "schemas" / "config.schema.json"
     assert path.read_text() == schema(), "run `make schema`"
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [
+        (b"# nothing yet\n", ": holds no keys"),
+        (b"data:\n\ttrain: a.tsv\n", ", line 2: a tab"),
+        (b"seed: 1\nsystems: [nmt\nunit: char\n", ", line 3: not valid YAML.*from line 2"),
+        ("seed: 1\n# 設定\n".encode("cp932"), ", line 2: not valid UTF-8"),
+        (
+            b"nmt: {size: small}\nseed: 2\nnmt: {beam: 5}\n",
+            ", line 3: nmt is already set on line 1",
+        ),
+        (b"data:\n  train:\n  - {path: a, path: b}\n", ", line 3: path is already set"),
+    ],
+)
+def test_a_fault_of_form_is_named_with_its_line(tmp_path, contents, message):
+    (tmp_path / "my.yaml").write_bytes(contents)
+    with pytest.raises(TensakuError, match=f"my.yaml{message}"):
+        parse_config({}, [tmp_path / "my.yaml"])
+
+
+def test_windows_files_and_anchors_read_like_plain_ones(tmp_path):
+    shared = "variants:\n  nmt/char-char: &a {beam: 2}\n  nmt/char-word: {<<: *a, beam: 3}\n"
+    experiment = parse(tmp_path, "\ufeff" + (REQUIRED + shared).replace("\n", "\r\n"))
+    assert [experiment.nmt_for(name).beam for name in ("char-char", "char-word")] == [2, 3]
+
+
+def test_a_fault_in_json_indented_with_tabs_is_named(tmp_path):
+    config = yaml.safe_load(REQUIRED + "seed: -1")
+    (tmp_path / "my.json").write_text(json.dumps(config, indent="\t"))
+    with pytest.raises(TensakuError, match="seed: should be greater"):
+        parse_config(config, [tmp_path / "my.json"])

@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from tensaku.cli.run_arguments import check_arguments
+from tensaku.errors import TensakuError
 from tensaku.resources import workflow_root
 
 SNAKEMAKE = (sys.executable, "-m", "snakemake")
@@ -39,6 +41,35 @@ def test_nothing_of_the_demo_reaches_a_config_with_three_keys(project):
 def test_without_a_config_the_demo_runs_in_any_folder(tmp_path):
     printed = snakemake("-n", "--directory", tmp_path, cwd=workflow_root())
     assert "results/nmt/char-word/demo.txt" in printed
+
+
+def test_a_forgotten_config_does_not_put_the_demo_over_an_experiment(copied):
+    before = (copied.results / "work/corpus/dev.jsonl").read_text()
+    status, _, error = copied.tensaku("run", "--cores", 1, "--until", "read_dev")
+    assert (status, (copied.results / "work/corpus/dev.jsonl").read_text()) == (1, before)
+    assert "results holds an experiment on other data" in error
+
+
+def test_a_config_that_snakemake_cannot_read_gets_its_line(project):
+    project.write("my.yaml", ["data:", "\ttrain: train.tsv"])
+    assert "my.yaml, line 2: a tab" in project.tensaku("run", "-n", "--configfile", "my.yaml")[2]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--configfile gone.yaml", "gone.yaml: cannot be read"),
+        ("--configfile config/demo.yaml results/smt/char-char/model", "put a target before"),
+        ("--config seed=2 results/scores.tsv", "put a target before"),
+        ("--config nmt.beam=5", "entries like"),
+        ("--config output=other -c 2 --config seed=2", "only the last --config would count"),
+    ],
+)
+def test_slips_in_naming_a_config_are_explained(monkeypatch, arguments, message):
+    monkeypatch.chdir(workflow_root())
+    check_arguments(["-c2", "-C", "seed=2", "--configfile=config/demo.yaml", "--", "results/a.txt"])
+    with pytest.raises(TensakuError, match=message):
+        check_arguments(arguments.split())
 
 
 def test_every_job_states_its_resources(project):

@@ -10,12 +10,13 @@ from snakemake_interface_executor_plugins.settings import DeploymentMethod
 from tensaku.errors import TensakuError
 from tensaku.pipeline import checks, fairseq, locks
 from tensaku.pipeline.budget import Budget
-from tensaku.pipeline.demo import over_demo
+from tensaku.pipeline.demo import over_demo, spare_other_results
 from tensaku.pipeline.gpus import visible_gpus
 from tensaku.pipeline.triggers import Triggers
 from tensaku.settings.validate import parse_config
 
 USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+IS_DEMO = not workflow.configfiles and "data" not in config
 
 
 def local_cores():
@@ -33,8 +34,9 @@ def tensaku_environment(wildcards):
 
 
 def read_config():
-    files = [Path(str(file)) for file in workflow.configfiles]
-    if not files and "data" not in config:
+    # A pipe cannot be read again, nor a relative path after another workflow's `workdir`.
+    files = list(filter(Path.is_file, map(Path, map(str, workflow.configfiles))))
+    if IS_DEMO:
         config.update(over_demo(config))
         if workflow.is_main_process:
             logger.warning("No --configfile: running on the bundled demo corpus.")
@@ -72,6 +74,14 @@ try:
         fairseq.forget_removed(WORK.glob("nmt/*/fairseq/location.txt"))
 except (TensakuError, OSError) as error:
     raise WorkflowError(str(error)) from None
+
+
+onstart:
+    try:
+        if IS_DEMO:
+            spare_other_results(experiment)
+    except TensakuError as error:
+        raise WorkflowError(str(error)) from None
 
 
 wildcard_constraints:

@@ -10,7 +10,8 @@ from tensaku.errors import TensakuError
 from tensaku.nmt.fairseq import programs as fairseq
 from tensaku.settings.data import Corpus, DataSettings
 from tensaku.settings.experiment import Experiment
-from tensaku.settings.validate import Key, describe
+from tensaku.settings.files import Key
+from tensaku.settings.validate import describe
 from tensaku.smt.moses import programs as moses
 from tensaku.text.dictionary import identify
 
@@ -44,8 +45,7 @@ def check(experiment: Experiment, files: Sequence[Path], fairseq_is_provided: bo
         with faults.at("data", *key):
             corpus_files(corpus)
     with faults.at("output"):
-        if experiment.output.exists() and not experiment.output.is_dir():
-            raise TensakuError(f"{experiment.output} is a file; name a folder")
+        _check_output(experiment.output)
     with faults.at("dictionary"):
         identify(experiment.dictionary)
     for system, tokenization in experiment.chosen():
@@ -68,6 +68,18 @@ def check_gpus(experiment: Experiment, visible: int) -> None:
                 f"nmt.gpus asks for {asked} and this machine shows {visible}; "
                 "check nvidia-smi and CUDA_VISIBLE_DEVICES, or set it to 0 for the CPU"
             )
+
+
+def _check_output(output: Path) -> None:
+    nearest = next(folder for folder in (output, *output.absolute().parents) if folder.exists())
+    if not nearest.is_dir():
+        raise TensakuError(f"{nearest} is a file; name a folder")
+    is_ours = (output / "work").exists() or (output / "scores.tsv").exists()
+    if not is_ours and any((output / "tables").glob("*")):
+        raise TensakuError(
+            f"the report's tables would replace the folder {output / 'tables'}; "
+            "move that, or name another output"
+        )
 
 
 def _corpora(data: DataSettings) -> Iterator[tuple[Key, Corpus]]:

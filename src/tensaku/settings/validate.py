@@ -5,18 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from tensaku.errors import TensakuError
 from tensaku.settings.experiment import Experiment
-
-Key = Sequence[str | int]
+from tensaku.settings.files import Key, check_file, line_of
 
 
 def parse_config(config: Mapping[str, Any], files: Sequence[Path] = ()) -> Experiment:
     """Check `config`, which was merged from `files`."""
+    for file in files:
+        check_file(file)
     prefix: Key = ()
     try:
         experiment = Experiment.model_validate(config)
@@ -37,7 +37,7 @@ def parse_config(config: Mapping[str, Any], files: Sequence[Path] = ()) -> Exper
 def describe(key: Key, cause: str, files: Sequence[Path]) -> str:
     """A message like `a.yaml, line 3: nmt.size: cause`."""
     key = [part for part in key if part != "[key]"]
-    places = (f"{file}, line {line}" for file in reversed(files) if (line := _line(file, key)))
+    places = (f"{file}, line {line}" for file in reversed(files) if (line := line_of(file, key)))
     name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in key)
     return f"{next(places, 'config')}: {name.lstrip('.')}: {cause}"
 
@@ -45,9 +45,9 @@ def describe(key: Key, cause: str, files: Sequence[Path]) -> str:
 def _cause(fault: ErrorDetails) -> str:
     match fault["type"]:
         case "extra_forbidden":
-            known = set(_keys(Experiment.model_json_schema())) - {fault["loc"][-1]}
-            close = difflib.get_close_matches(str(fault["loc"][-1]), sorted(known), n=1)
-            return f"unknown key; did you mean {close[0]}?" if close else "unknown key here"
+            return _unknown(str(fault["loc"][-1]))
+        case "path_type":
+            return f"expected a path, not {fault['input']}; start a name like a number with ./"
         case "missing":
             return "this key is required"
         case "value_error":
@@ -57,23 +57,29 @@ def _cause(fault: ErrorDetails) -> str:
     return f"{fault['msg'].removeprefix('Input ')}, not {fault['input']!r}"
 
 
-def _keys(schema: dict[str, Any]) -> Iterator[str]:
-    for section in [schema, *schema["$defs"].values()]:
-        yield from section.get("properties", ())
+def _unknown(name: str) -> str:
+    """Which key was meant: one of this section, or the same under another."""
+    schema = Experiment.model_json_schema()
+    homes: dict[str, list[str]] = {}
+    for section, known in _keys(schema, schema["$defs"], ""):
+        homes.setdefault(known, []).append(section)
+    if "\u3000" in name:
+        return "unknown key; it has a full-width space, where YAML takes only plain ones"
+    if name in homes:
+        place = " or ".join(f"under {home}" if home else "at the top" for home in homes[name])
+        return f"unknown key here; it belongs {place}"
+    if "." in name:
+        return "unknown key; write each part under the one before, as in nmt: {beam: 5}"
+    close = difflib.get_close_matches(name, sorted(homes), n=1)
+    return f"unknown key; did you mean {close[0]}?" if close else "unknown key"
 
 
-def _line(file: Path, key: Key) -> int | None:
-    """The line that sets `key`, or the value that stands for it."""
-    node, line = yaml.compose(file.read_bytes(), yaml.SafeLoader), None
-    for part in key:
-        if isinstance(node, yaml.SequenceNode) and isinstance(part, int):
-            if part >= len(node.value):
-                return None
-            node = node.value[part]
-            line = node.start_mark.line + 1
-        elif isinstance(node, yaml.MappingNode) and isinstance(part, str):
-            entry = next((pair for pair in node.value if pair[0].value == part), None)
-            if entry is None:
-                return None
-            node, line = entry[1], entry[0].start_mark.line + 1
-    return line
+def _keys(schema: Any, definitions: dict[str, Any], section: str) -> Iterator[tuple[str, str]]:
+    """Each key of a schema, after the name of the section that holds it."""
+    for name, entry in schema["properties"].items():
+        yield section, name
+        if inner := entry.get("$ref"):
+            inside = f"{section}.{name}".lstrip(".")
+            yield from _keys(definitions[inner.rpartition("/")[2]], definitions, inside)
+    if not section:
+        yield from (("a corpus", name) for name in definitions["Corpus"]["properties"])
