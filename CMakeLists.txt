@@ -7,6 +7,13 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
+option(TENSAKU_SANITIZE "Build with AddressSanitizer and UBSan, as .ci/sanitize does" OFF)
+if(TENSAKU_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -Og -g1 -D_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()
+
 # Each folder of native/ with a module.cpp is one module of tensaku._native. No -march flag:
 # a wheel has to run on other processors than the one that built it.
 file(GLOB bindings CONFIGURE_DEPENDS native/*/module.cpp)
