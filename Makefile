@@ -5,7 +5,7 @@ export PATH := $(BIN):$(PATH)
 
 NATIVE := CMakeLists.txt $(wildcard native/*/*)
 
-.PHONY: demo test test-slow lint schema fairseq
+.PHONY: demo test test-slow lint bench schema fairseq
 
 demo: .venv/.installed
 	.venv/bin/tensaku run --cores $(CORES) --quiet rules host
@@ -25,6 +25,14 @@ lint: .venv/.tools
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/snakefmt --check Snakefile workflow
+
+# Speed beside whichever peers are installed, on the demo's models. See docs/speed.md.
+BENCHMARKS ?= startup gleu_scoring language_model smt_threads smt_decoding \
+	fconv_decoding fconv_training smt_training
+bench: .venv/.tools
+	.venv/bin/tensaku run results/smt/char-char/model results/nmt/char-char/model \
+		--cores $(CORES) --quiet rules host
+	@for name in $(BENCHMARKS); do .venv/bin/python benchmarks/$$name.py || exit; done
 
 schema: .venv/.installed
 	.venv/bin/python -m tensaku.settings.schema > workflow/schemas/config.schema.json
