@@ -1,5 +1,7 @@
+import random
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -7,8 +9,9 @@ import torch
 from torch.nn import functional
 
 from tensaku.nmt.architecture import Architecture, Layer, Stack
+from tensaku.nmt.drafting import draft_search
 from tensaku.nmt.fconv import Fconv
-from tensaku.nmt.layers import Dropout
+from tensaku.nmt.layers import Dropout, GatedConvolution
 from tensaku.nmt.packing import Packed
 from tensaku.nmt.search import beam_search
 from tensaku.nmt.vocabulary import BOS, EOS, PAD, UNK
@@ -21,13 +24,17 @@ TARGETS = [[5, 4, 4, 5, EOS], [4, EOS], [5, 5, EOS]]
 BANNED = [BOS, PAD, UNK]
 
 
-@pytest.fixture(scope="module")
-def weights():
-    weights = Fconv.fresh(SHAPE, dropout=0, seed=1).state_dict()
+def drawn_weights(shape):
+    weights = Fconv.fresh(shape, dropout=0, seed=1).state_dict()
     # Larger embeddings keep scores well apart, and lengths that differ from the norms matter.
     return {
         k: w * (8 if "embed" in k else 1.3 if "weight_g" in k else 1) for k, w in weights.items()
     }
+
+
+@pytest.fixture(scope="module")
+def weights():
+    return drawn_weights(SHAPE)
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +63,42 @@ def test_windows_make_a_convolution_of_each_sentence_alone(before, after):
     torch.testing.assert_close(windows @ kernel.flatten(0, 1), torch.cat(alone))
 
 
+@pytest.fixture
+def convolution():
+    torch.manual_seed(1)
+    layer = GatedConvolution(4, 3, width=3, dropout=0)
+    for parameter in layer.parameters():
+        torch.nn.init.normal_(parameter)
+    return layer
+
+
+def conv1d(layer, x):  # x: (..., tokens, channels)
+    kernel = layer.weight_v * layer.weight_g / layer.weight_v.norm(dim=(0, 1))
+    return functional.glu(functional.conv1d(x.mT, kernel.permute(2, 1, 0), layer.bias).mT)
+
+
+@pytest.mark.parametrize("before", [1, 2])
+def test_winograds_tiles_give_a_convolution_and_its_gradients(convolution, before):
+    lengths = [*range(1, 20), 1]
+    x = torch.randn(sum(lengths), 4, requires_grad=True)
+    packed = Packed.of([[EOS] * length for length in lengths], CPU)
+    padded = [functional.pad(part, (0, 0, before, 2 - before)) for part in x.split(lengths)]
+    expected = torch.cat([conv1d(convolution, part) for part in padded])
+    found = convolution(x, packed, before)
+    torch.testing.assert_close(found, expected)
+    gradients = [
+        torch.autograd.grad(y.square().sum(), [x, *convolution.parameters()])
+        for y in (found, expected)
+    ]
+    torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize(("sentences", "tokens"), [(1, 4), (40, 4), (20, 12), (20, 7)])
+def test_sliding_gives_a_convolution_for_few_tokens_or_many(convolution, sentences, tokens):
+    x = torch.randn(sentences, 2 + tokens, 4)
+    torch.testing.assert_close(convolution.slide(x), conv1d(convolution, x))
+
+
 def test_logits_are_the_same_in_any_batch(model):
     alone = [logits(model, [s], [t]) for s, t in zip(SOURCES, TARGETS, strict=True)]
     torch.testing.assert_close(logits(model, SOURCES, TARGETS), torch.cat(alone))
@@ -78,7 +121,12 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
     assert (dropped == 0).float().mean(0).tolist() == pytest.approx([0.2] * 4, abs=0.01)
 
 
-def test_incremental_scores_equal_those_of_whole_sentences(model):
+@pytest.mark.parametrize("output_embedding", [7, 2])  # only the first merges the output layers
+def test_incremental_scores_equal_those_of_whole_sentences(output_embedding):
+    weights = drawn_weights(replace(SHAPE, output_embedding=output_embedding))
+    torch.manual_seed(1)
+    biases = {k: torch.randn_like(w) / 4 for k, w in weights.items() if k.endswith("bias")}
+    model = Fconv.frozen(weights | biases)
     for source, found in zip(SOURCES, beam_search(model, SOURCES, 5, BANNED), strict=True):
         expected = [mean_score(model, source, hypothesis.ids) for hypothesis in found]
         assert len(found) == 5
@@ -96,13 +144,48 @@ def test_a_hypothesis_that_never_ends_is_given_up_rather_than_cut(weights):
     bias[EOS] = -1e4
     endless = Fconv.frozen(weights | {"decoder.fc3.bias": bias})
     assert beam_search(endless, SOURCES, 2, BANNED) == [[], [], []]
+    assert draft_search(endless, SOURCES, TARGETS, BANNED) == [[], [], []]
+
+
+def greedy(model, source):
+    """A token at a time, each from a pass over the whole sentence."""
+    ids = []
+    while len(ids) < min(2 * len(source) + 10, 62):
+        scores = logits(model, [source], [[*ids, EOS]])[-1]
+        scores[BANNED if ids else [*BANNED, EOS]] = -torch.inf
+        if scores.argmax() == EOS:
+            return [ids]
+        ids.append(int(scores.argmax()))
+    return []
+
+
+def test_any_draft_gives_what_greedy_search_does(weights):
+    bias = weights["decoder.fc3.bias"].clone()
+    bias[EOS] -= 1.5  # so that some outputs end soon, some late, and some never
+    exact = {key: weight.double() for key, weight in (weights | {"decoder.fc3.bias": bias}).items()}
+    model, draw = Fconv.frozen(exact), random.Random(1)
+    sources = [[*draw.choices(range(4, 9), k=length), EOS] for length in range(1, 31)]
+    expected = [greedy(model, source) for source in sources]
+    lengths = {len(found[0]) if found else None for found in expected}
+    assert None in lengths and len(lengths) > 8
+    right = [[*(found[0] if found else [4] * 70), EOS] for found in expected]
+    wrong = [[*draw.choices([UNK, 4, 5], k=draw.randrange(90)), EOS] for _ in sources]
+    for drafts in (right, wrong, [[EOS]] * len(sources)):
+        together = draft_search(model, sources, drafts, BANNED)
+        assert [[h.ids for h in found] for found in together] == expected
+        for source, found in zip(sources, together, strict=True):
+            scores = [mean_score(model, source, h.ids) for h in found]
+            assert [h.score for h in found] == pytest.approx(scores, abs=1e-9)
+        for at in range(0, len(sources), 7):
+            (alone,) = draft_search(model, [sources[at]], [drafts[at]], BANNED)
+            assert [h.ids for h in alone] == expected[at]
 
 
 @pytest.mark.slow
 def test_model_trainer_and_search_need_only_torch_and_numpy():
     code = (
         "import sys, torch, numpy; before = set(sys.modules)\n"
-        "import tensaku.nmt.trainer, tensaku.nmt.search\n"
+        "import tensaku.nmt.trainer, tensaku.nmt.search, tensaku.nmt.drafting\n"
         "print(*{name.split('.')[0] for name in set(sys.modules) - before}"
         " - sys.stdlib_module_names - {'torch', 'numpy'})"
     )

@@ -8,6 +8,7 @@ from tensaku.errors import TensakuError
 from tensaku.nmt import subwords
 from tensaku.nmt.codec import Encoded, read_codecs
 from tensaku.nmt.limits import Limits
+from tensaku.nmt.search import beam_search
 from tensaku.nmt.system import NeuralSystem, read_fconv
 from tensaku.nmt.vocabulary import EOS
 from tensaku.settings.nmt import SubwordSettings
@@ -37,6 +38,43 @@ def test_output_is_the_same_in_any_batch_and_thread(system, workshop):
         alone = [text for (text,) in pool.map(lambda source: best(system, [source]), sources)]
     assert best(system, sources) == alone
     assert system.candidates([]) == system.score([], []) == []
+
+
+def open_greedy(folder, tokenization="char-char"):
+    model = read_fconv(folder / "weights.safetensors")
+    codecs = read_codecs(folder, tokenization, DEFAULT_DICTIONARY)
+    return NeuralSystem(model, codecs, Limits.read(folder), beam=1), model, codecs
+
+
+@pytest.mark.parametrize(("source", "passes"), [("あいうえおかき。", 1), ("あいをえおかき。", 2)])
+def test_a_beam_of_one_takes_a_pass_and_one_more_for_an_edit(toy_model, source, passes):
+    system, model, _ = open_greedy(toy_model)
+    calls = []
+    model.decoder.fc1.register_forward_hook(lambda *_: calls.append(1))
+    assert best(system, [source]) == [source.replace("を", "に")]
+    assert len(calls) == passes
+
+
+@pytest.mark.parametrize("tokenization", ["word-word", "char-char", "char-word"])
+def test_drafts_are_in_the_targets_tokens_and_change_no_output(workshop, tokenization):
+    sentences = ["学校に行きます。", "本を読みました。", "友達が学校で本を読みます。"]
+    words, learnt = workshop.folder / "words", workshop.folder / "subwords"
+    write_lines(words, map(Tokeniser("word").line, sentences))
+    subwords.learn(words, SubwordSettings(), learnt)
+    workshop.tokenization = tokenization
+    pairs = [(sentence, sentence) for sentence in sentences]
+    workshop.prepare(pairs * 80, pairs, None if tokenization == "char-char" else learnt)
+    keys = {"embedding": 24, "channels": 24, "dropout": 0, "batch_size": 4, "rate": 0.05}
+    folder = workshop.package(workshop.train("trained", lambda _: 0, max_epochs=1, **keys))
+    system, model, (source, target) = open_greedy(folder, tokenization)
+    sources = [source.encode(text) for text in [*sentences, "学校を読みます。", "猫が行く。"]]
+    expected = beam_search(model, [s.ids for s in sources], 1, target.vocabulary.unwritable())
+    found = system.search(sources)
+    assert [[h.ids for h in hs] for hs in found] == [[h.ids for h in hs] for hs in expected]
+    calls = []
+    model.decoder.fc1.register_forward_hook(lambda *_: calls.append(1))
+    assert [target.decode(found.ids) for (found,) in system.search(sources[:3])] == sentences
+    assert len(calls) == 1
 
 
 def test_candidates_are_distinct_and_scored_as_score_does(system):

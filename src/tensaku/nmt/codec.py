@@ -46,6 +46,10 @@ class Codec:
                 unknown.append((start, end))
         return Encoded(plain(line), ids, unknown)
 
+    def ids(self, sentence: str) -> list[int]:
+        """Those of `encode`, for less work."""
+        return self.vocabulary.encode(self._cut(self._tokeniser.line(sentence)).split())
+
     def decode(self, ids: Sequence[int]) -> str:
         return plain(" ".join([self.vocabulary.tokens[at] for at in ids]))
 

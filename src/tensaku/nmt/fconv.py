@@ -6,6 +6,7 @@ Activations are (tokens, channels) throughout; only attention sees padded senten
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import torch
 from torch import Tensor, nn
@@ -36,9 +37,6 @@ class Memory:
     def attend(self, queries: Tensor) -> Tensor:  # (sentences, queries, embedding), in and out
         return torch.baddbmm(self.mask, queries, self.keys).softmax(-1).bmm(self.values)
 
-    def select(self, sentences: Tensor) -> "Memory":
-        return Memory(self.keys[sentences], self.values[sentences], self.mask[sentences])
-
 
 class _Side(nn.Module):
     """What the encoder and the decoder have in common."""
@@ -46,7 +44,6 @@ class _Side(nn.Module):
     def __init__(self, stack: Stack, embedding: int, outputs: int, dropout: float) -> None:
         super().__init__()
         self.max_tokens = stack.positions - _FIRST_POSITION
-        self._widths = [layer.width for layer in stack.layers]
         self.dropout = Dropout(dropout)
         self.embed_tokens = Embedding(stack.vocabulary, embedding)
         self.embed_positions = Embedding(stack.positions, embedding)
@@ -73,10 +70,8 @@ class Encoder(_Side):
     def forward(self, source: Packed) -> Memory:
         embedded = self.embed(source.ids, source.positions)
         x = self.fc1(embedded)
-        layers = zip(self.projections, self.convolutions, self._widths, strict=True)
-        for project, convolve, width in layers:
-            windows = source.windows(self.dropout(x), (width - 1) // 2, width // 2)
-            x = _join(convolve(windows), project(x))
+        for project, convolve in zip(self.projections, self.convolutions, strict=True):
+            x = _join(convolve(self.dropout(x), source, (convolve.width - 1) // 2), project(x))
         keys = self.fc2(x)
         if keys.requires_grad:
             # Every attention layer sends a gradient here, through both keys and values.
@@ -111,44 +106,27 @@ class Decoder(_Side):
 
     def forward(self, previous: Packed, memory: Memory) -> Tensor:
         """The logits after every token of whole sentences: (tokens, vocabulary)."""
-        return self._logits(
-            self.embed(previous.ids, previous.positions),
-            lambda at, x: previous.windows(x, self._widths[at] - 1, 0),
-            lambda queries: previous.unpad(memory.attend(previous.pad(queries))),
-        )
+        embedded = self.embed(previous.ids, previous.positions)
 
-    def step(self, ids: Tensor, position: int, memory: Memory, past: dict[int, Tensor]) -> Tensor:
-        """The logits after one more token of each hypothesis: (sentences, hypotheses, vocabulary).
+        def attend(queries: Tensor) -> Tensor:
+            return previous.unpad(memory.attend(previous.pad(queries)))
 
-        `ids` is (sentences, hypotheses). `past` starts empty, and is given each layer's latest
-        inputs, a row for each hypothesis.
-        """
-
-        def windows(at: int, x: Tensor) -> Tensor:
-            rows, channels = x.shape
-            before = past[at] if position else x.new_zeros(rows, (self._widths[at] - 1) * channels)
-            window = torch.cat([before, x], dim=1)
-            past[at] = window[:, channels:]
-            return window
-
-        return self._logits(
-            self.embed(ids.flatten(), ids.new_full((1,), position)),
-            windows,
-            lambda queries: memory.attend(queries.unflatten(0, ids.shape)).flatten(0, 1),
-        ).unflatten(0, ids.shape)
-
-    def _logits(
-        self,
-        embedded: Tensor,
-        windows: Callable[[int, Tensor], Tensor],
-        attend: Callable[[Tensor], Tensor],
-    ) -> Tensor:
         x = self.fc1(embedded)
         layers = zip(self.projections, self.convolutions, self.attention, strict=True)
-        for at, (project, convolve, attention) in enumerate(layers):
-            gated = convolve(windows(at, self.dropout(x)))
+        for project, convolve, attention in layers:
+            gated = convolve(self.dropout(x), previous, convolve.width - 1)
             x = _join(attention(gated, embedded, attend), project(x))
         return self.fc3(self.dropout(self.fc2(x)))
+
+    @cached_property
+    def frozen_output(self) -> Callable[[Tensor], Tensor]:
+        """From the last layer to the logits, in one product where that is less work than two."""
+        inner, outer = self.fc2.weight(), self.fc3.weight()
+        if len(outer) * inner.shape[1] >= inner.numel() + outer.numel():
+            return nn.Sequential(self.fc2, self.fc3)
+        # Stored by input, which a CPU multiplies faster.
+        weight = (inner.T @ outer.T).T
+        return partial(functional.linear, weight=weight, bias=self.fc3(self.fc2.bias))
 
 
 class Fconv(nn.Module):

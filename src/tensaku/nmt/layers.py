@@ -4,12 +4,18 @@ They are made empty: a model's weights are then either drawn by `initialise` or 
 """
 
 import math
+from functools import cached_property
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from tensaku.nmt import winograd
+from tensaku.nmt.packing import Packed
 from tensaku.nmt.vocabulary import PAD
+
+# With fewer, reading Winograd's larger kernel takes longer than the multiplications that it saves.
+_FEWEST_TILED_TOKENS = 96
 
 
 class Embedding(nn.Module):
@@ -39,8 +45,8 @@ class Dropout(nn.Module):
             return functional.dropout(x, self._share)
         draws = torch.empty(math.ceil(x.numel() / 4), dtype=torch.int64).random_(-(2**63), None)
         chances = draws.view(torch.int16)[: x.numel()].view(x.shape)
-        kept = chances >= int(self._share * 2**16) - 2**15
-        return x * kept.to(x.dtype).div_(1 - self._share)
+        kept = chances.to(torch.float32)
+        return x * kept.ge_(int(self._share * 2**16) - 2**15).to(x.dtype).div_(1 - self._share)
 
 
 class Normalised(nn.Module):
@@ -51,7 +57,7 @@ class Normalised(nn.Module):
     def __init__(self, shape: tuple[int, ...], output_axis: int, gain: float) -> None:
         super().__init__()
         outputs = shape[output_axis]
-        self._input_axes = [axis for axis in range(len(shape)) if axis != output_axis]
+        self._output_axis = output_axis
         self._deviation = math.sqrt(gain * outputs / math.prod(shape))
         lengths = [outputs if axis == output_axis else 1 for axis in range(len(shape))]
         self.bias = nn.Parameter(torch.empty(outputs))
@@ -62,7 +68,8 @@ class Normalised(nn.Module):
     def initialise(self, generator: torch.Generator) -> None:
         self.bias.zero_()
         self.weight_v.normal_(0, self._deviation, generator=generator)
-        self.weight_g.copy_(self._norms())
+        inputs = [axis for axis in range(self.weight_v.dim()) if axis != self._output_axis]
+        self.weight_g.copy_(self.weight_v.square().sum(inputs, keepdim=True).sqrt())
 
     def fold(self) -> None:
         """Work the weights out once and for all. The layer can no longer be trained."""
@@ -73,11 +80,8 @@ class Normalised(nn.Module):
         return self._weight() if self.folded is None else self.folded
 
     def _weight(self) -> Tensor:
-        return self.weight_v * (self.weight_g / self._norms())
-
-    def _norms(self) -> Tensor:
-        # Several times as fast on a CPU as linalg.vector_norm over leading axes.
-        return self.weight_v.square().sum(self._input_axes, keepdim=True).sqrt()
+        # The fused kernel behind nn.utils.weight_norm.
+        return torch._weight_norm(self.weight_v, self.weight_g, self._output_axis)
 
 
 class Linear(Normalised):
@@ -93,6 +97,36 @@ class Linear(Normalised):
 class GatedConvolution(Normalised):
     def __init__(self, inputs: int, outputs: int, width: int, dropout: float) -> None:
         super().__init__((width, inputs, 2 * outputs), output_axis=2, gain=4 * (1 - dropout))
+        self.width = width
 
-    def forward(self, windows: Tensor) -> Tensor:  # windows: (tokens, width * inputs)
+    def forward(self, x: Tensor, packed: Packed, before: int) -> Tensor:
+        """Over whole sentences, each output seeing `before` earlier tokens: (tokens, outputs)."""
+        if not self._tiles_pay(x, len(x)):
+            return self._by_windows(packed.windows(x, before, self.width - 1 - before))
+        return packed.untile(self._by_tiles(packed.tiles(x, before)))
+
+    def slide(self, x: Tensor) -> Tensor:
+        """(sentences, width - 1 + tokens, inputs) to (sentences, tokens, outputs)."""
+        sentences, tokens = len(x), x.shape[1] - self.width + 1
+        if tokens % winograd.OUTPUTS or not self._tiles_pay(x, sentences * tokens):
+            windows = x.unfold(1, self.width, 1).transpose(2, 3).reshape(sentences * tokens, -1)
+            return self._by_windows(windows).view(sentences, tokens, -1)
+        tiles = x.unfold(1, winograd.INPUTS, winograd.OUTPUTS).permute(3, 0, 1, 2).flatten(1, 2)
+        return self._by_tiles(tiles).transpose(0, 1).contiguous().view(sentences, tokens, -1)
+
+    def _tiles_pay(self, x: Tensor, tokens: int) -> bool:
+        # Half precision has no digits to spare for the transforms' rounding.
+        half = x.element_size() < 4 or torch.is_autocast_enabled("cpu")
+        fits = self.width == winograd.WIDTH and tokens >= _FEWEST_TILED_TOKENS
+        return fits and x.is_cpu and not half
+
+    def _by_windows(self, windows: Tensor) -> Tensor:  # windows: (tokens, width * inputs)
         return functional.glu(torch.addmm(self.bias, windows, self.weight().flatten(0, 1)))
+
+    def _by_tiles(self, tiles: Tensor) -> Tensor:
+        kernel = winograd.transform(self.weight()) if self.folded is None else self._transformed
+        return functional.glu(winograd.convolve(tiles, kernel, self.bias))
+
+    @cached_property
+    def _transformed(self) -> Tensor:
+        return winograd.transform(self.weight())

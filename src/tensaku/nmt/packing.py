@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+from tensaku.nmt import winograd
 
 Ids = Sequence[int] | np.ndarray
 
@@ -40,13 +43,42 @@ class Packed:
         shifts = [padded[start : start + len(x)] for start in range(before + after + 1)]
         return (torch.stack(shifts, dim=1) * inside.to(x.dtype)[..., None]).flatten(1)
 
+    def tiles(self, x: Tensor, before: int) -> Tensor:
+        """(tokens, channels) to Winograd's (6, tiles, channels), with zeros outside each sentence.
+
+        Each sentence starts a new tile, so that its rounding owes nothing to its neighbours.
+        """
+        return functional.embedding(self._tile_rows[before], functional.pad(x, (0, 0, 0, 1)))
+
+    def untile(self, x: Tensor) -> Tensor:
+        """(4, tiles, channels) to (tokens, channels)."""
+        return x.flatten(0, 1).index_select(0, self._tile_slots)
+
     def pad(self, x: Tensor) -> Tensor:
         """(tokens, channels) to (sentences, longest, channels), with zeros on the right."""
         rows = x.new_zeros(len(self.lengths) * self.longest, x.shape[1])
-        return rows.index_copy_(0, self._slots(), x).unflatten(0, (-1, self.longest))
+        return rows.index_copy_(0, self._slots, x).unflatten(0, (-1, self.longest))
 
     def unpad(self, x: Tensor) -> Tensor:
-        return x.flatten(0, 1).index_select(0, self._slots())
+        return x.flatten(0, 1).index_select(0, self._slots)
 
+    @cached_property
     def _slots(self) -> Tensor:
         return self.sentences * self.longest + self.positions
+
+    @cached_property
+    def _tile_rows(self) -> list[Tensor]:
+        """For each `before`, the token at each place of each tile. One past the last is none."""
+        (starts,) = (self.positions % winograd.OUTPUTS == 0).nonzero(as_tuple=True)
+        reach = winograd.WIDTH - 1
+        steps = torch.arange(-reach, winograd.INPUTS, device=starts.device)[:, None]
+        places = self.positions[starts] + steps
+        outside = (places < 0) | (places >= self.lengths[self.sentences[starts]])
+        rows = (starts + steps).masked_fill_(outside, len(self.ids))
+        return [rows[reach - before :][: winograd.INPUTS] for before in range(winograd.WIDTH)]
+
+    @cached_property
+    def _tile_slots(self) -> Tensor:
+        within = self.positions % winograd.OUTPUTS
+        tiles = (within == 0).cumsum(0)
+        return within * tiles[-1] + tiles - 1

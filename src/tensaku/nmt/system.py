@@ -10,6 +10,7 @@ import torch
 from tensaku.errors import TensakuError, input_error
 from tensaku.nmt import layout
 from tensaku.nmt.codec import Codec, Encoded, read_codecs
+from tensaku.nmt.drafting import draft_search
 from tensaku.nmt.fconv import Fconv
 from tensaku.nmt.limits import Limits
 from tensaku.nmt.packing import Packed
@@ -22,7 +23,7 @@ from tensaku.text.candidates import Candidate
 logger = logging.getLogger(__name__)
 
 # Hypotheses searched at once: a CPU does best within its cache.
-_CPU_ROWS, _GPU_ROWS = 512, 4096
+_CPU_ROWS, _GPU_ROWS = 384, 4096
 _MOST_SENTENCES = 128
 _SCORED_AT_ONCE = 32  # each token of each sentence takes a row of logits
 
@@ -50,14 +51,8 @@ class NeuralSystem:
     def candidates(self, sentences: Sequence[str], count: int = 1) -> list[list[Candidate]]:
         """At most as many as the beam holds. Failing any, the sentence is its own candidate."""
         sources = [self._source.encode(sentence) for sentence in sentences]
-        found: list[list[Candidate]] = [[] for _ in sources]
-        lengths = {at: len(source.ids) for at, source in enumerate(sources) if self._fits(source)}
-        size = min(max(self._rows // self._beam, 1), _MOST_SENTENCES)
-        for batch in _batches(lengths, size):
-            ids = [sources[at].ids for at in batch]
-            searched = beam_search(self._model, ids, self._beam, self._banned)
-            for at, hypotheses in zip(batch, searched, strict=True):
-                found[at] = self._distinct(sources[at], hypotheses, count)
+        searched = zip(sources, self.search(sources), strict=True)
+        found = [self._distinct(source, hypotheses, count) for source, hypotheses in searched]
         return [
             candidates or [self._unchanged(sentence, source)]
             for sentence, source, candidates in zip(sentences, sources, found, strict=True)
@@ -75,6 +70,23 @@ class NeuralSystem:
             for at, score in zip(batch, self._scores([pairs[at] for at in batch]), strict=True):
                 scores[at] = score
         return scores
+
+    def search(self, sources: Sequence[Encoded]) -> list[list[Hypothesis]]:
+        """What the model itself would write. Nothing for a source that is too long for it."""
+        found: list[list[Hypothesis]] = [[] for _ in sources]
+        lengths = {at: len(source.ids) for at, source in enumerate(sources) if self._fits(source)}
+        for batch in _batches(lengths, min(max(self._rows // self._beam, 1), _MOST_SENTENCES)):
+            searched = self._search_batch([sources[at] for at in batch])
+            for at, hypotheses in zip(batch, searched, strict=True):
+                found[at] = hypotheses
+        return found
+
+    def _search_batch(self, sources: Sequence[Encoded]) -> list[list[Hypothesis]]:
+        ids = [source.ids for source in sources]
+        if self._beam > 1:
+            return beam_search(self._model, ids, self._beam, self._banned)
+        drafts = [self._target.ids(source.text) for source in sources]
+        return draft_search(self._model, ids, drafts, self._banned)
 
     def _fits(self, source: Encoded) -> bool:
         return len(source.ids) <= self._limits.source_tokens
@@ -122,7 +134,9 @@ class NeuralSystem:
 
 def _batches(lengths: Mapping[int, int], size: int) -> Iterator[list[int]]:
     order = sorted(lengths, key=lengths.__getitem__)
-    return (order[start : start + size] for start in range(0, len(order), size))
+    count = math.ceil(len(order) / size)
+    # Of even sizes, since a step of a search costs a small batch nearly as much.
+    return (order[at * len(order) // count : (at + 1) * len(order) // count] for at in range(count))
 
 
 def load(

@@ -143,7 +143,9 @@ class Trainer:
 def _optimiser(model: Fconv, recipe: Recipe) -> torch.optim.Optimizer:
     if recipe.optimiser == "adam":
         return torch.optim.Adam(model.parameters(), recipe.rate, schedule.ADAM_BETAS, fused=True)
-    return torch.optim.SGD(model.parameters(), recipe.rate, schedule.MOMENTUM, nesterov=True)
+    return torch.optim.SGD(
+        model.parameters(), recipe.rate, schedule.MOMENTUM, nesterov=True, fused=True
+    )
 
 
 def _under(prefix: str, state: Mapping[str, Tensor]) -> dict[str, Tensor]:
