@@ -80,7 +80,7 @@ def compare(
 ) -> None:
     tensors = read_tensors(weights)
     model = Fconv.frozen(tensors)
-    arguments = [subject.folder, *flags.model(Architecture.of(tensors))]
+    arguments = [str(subject.folder), *flags.model(Architecture.of(tensors))]
     with setup.fairseq("decode", weights, arguments) as ask:
         works = [lambda some: ask([source.ids for source in some])]
         works += [subject.search(model, beam) for beam in (BEAM, 1)]

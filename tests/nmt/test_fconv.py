@@ -84,7 +84,7 @@ def test_winograds_tiles_give_a_convolution_and_its_gradients(convolution, befor
     packed = Packed.of([[EOS] * length for length in lengths], CPU)
     padded = [functional.pad(part, (0, 0, before, 2 - before)) for part in x.split(lengths)]
     expected = torch.cat([conv1d(convolution, part) for part in padded])
-    found = convolution(x, packed, before)
+    found = convolution(x, packed, causal=before == 2)
     torch.testing.assert_close(found, expected)
     gradients = [
         torch.autograd.grad(y.square().sum(), [x, *convolution.parameters()])

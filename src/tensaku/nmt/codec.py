@@ -7,7 +7,7 @@ from pathlib import Path
 from tensaku.nmt import layout, subwords
 from tensaku.nmt.vocabulary import UNK, Vocabulary
 from tensaku.text.edits import apply, diff
-from tensaku.text.tokenise import Tokeniser, Tokenization, detokenise, units
+from tensaku.text.tokenise import Tokeniser, Tokenization, Unit, detokenise, units
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Encoded:
     text: str  # normalised, and without blanks
     ids: list[int]  # ending in </s>
     unknown: list[tuple[int, int]]  # the span of `text` that each <unk> stands for
+    tokens: Sequence[str] = ()
 
     def keep_unknown(self, correction: str) -> str:
         """`correction` without its edits of what the model could not read."""
@@ -32,7 +33,7 @@ class Codec:
     """One side of a model: its tokeniser, subwords and vocabulary."""
 
     def __init__(self, tokeniser: Tokeniser, cut: subwords.Cutter, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+        self.vocabulary, self.unit = vocabulary, tokeniser.unit
         self._tokeniser, self._cut = tokeniser, cut
 
     def encode(self, sentence: str) -> Encoded:
@@ -44,11 +45,13 @@ class Codec:
             start, end = end, end + len(subwords.unmark(token))
             if known_as == UNK:
                 unknown.append((start, end))
-        return Encoded(plain(line), ids, unknown)
+        return Encoded(plain(line), ids, unknown, tokens)
 
-    def ids(self, sentence: str) -> list[int]:
-        """Those of `encode`, for less work."""
-        return self.vocabulary.encode(self._cut(self._tokeniser.line(sentence)).split())
+    def draft(self, source: Encoded, unit: Unit) -> list[int]:
+        """The ids on this side of a sentence that the other side has encoded in `unit`s."""
+        if unit == self.unit:
+            return self.vocabulary.encode(source.tokens)
+        return self.vocabulary.encode(self._cut(self._tokeniser.line(source.text)).split())
 
     def decode(self, ids: Sequence[int]) -> str:
         return plain(" ".join([self.vocabulary.tokens[at] for at in ids]))

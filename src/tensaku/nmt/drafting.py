@@ -116,19 +116,20 @@ class _Convolutions:
 
     def __init__(self, layers: Sequence[GatedConvolution]) -> None:
         self._layers = layers
-        self._inputs: dict[int, Tensor] = {}  # (sentences, tokens, channels) for each layer
+        # (tokens, sentences, channels) for each layer: so six tokens are a tile without a copy.
+        self._inputs: dict[int, Tensor] = {}
 
     def __call__(self, at: int, x: Tensor) -> Tensor:
         layer = self._layers[at]
         if at not in self._inputs:
-            self._inputs[at] = x.new_zeros(len(x), layer.width - 1, x.shape[2])
-        self._inputs[at] = torch.cat([self._inputs[at], x], dim=1)
-        return layer.slide(self._inputs[at])
+            self._inputs[at] = x.new_zeros(layer.width - 1, len(x), x.shape[2])
+        self._inputs[at] = torch.cat([self._inputs[at], x.transpose(0, 1)])
+        return layer.slide(self._inputs[at].transpose(0, 1))
 
     def keep(self, sentences: Tensor, counts: Tensor) -> None:
         """Go on with these sentences, each after so many of its latest tokens."""
+        steps = torch.arange(max(layer.width for layer in self._layers) - 1, device=counts.device)
+        rows = (counts + steps[:, None]) * self._inputs[0].shape[1] + sentences
         for at, layer in enumerate(self._layers):
-            x = self._inputs[at]
-            rows = (sentences * x.shape[1] + counts)[:, None]
-            rows = rows + torch.arange(layer.width - 1, device=x.device)
-            self._inputs[at] = torch.embedding(x.flatten(0, 1), rows)
+            x = self._inputs[at].flatten(0, 1)
+            self._inputs[at] = torch.embedding(x, rows[: layer.width - 1])

@@ -26,6 +26,13 @@ def _join(x: Tensor, y: Tensor) -> Tensor:
     return (x + y).mul_(math.sqrt(0.5))
 
 
+def _keep_freed_memory() -> None:
+    """glibc gives freed activations back to the kernel, and faulting them in again takes a tenth
+    of a small model's time. It keeps blocks as large as any that it has seen freed, up to 32 MiB.
+    """
+    torch.empty(31 << 20, dtype=torch.uint8)
+
+
 @dataclass(frozen=True)
 class Memory:
     """What the decoder sees of the sources."""
@@ -71,7 +78,7 @@ class Encoder(_Side):
         embedded = self.embed(source.ids, source.positions)
         x = self.fc1(embedded)
         for project, convolve in zip(self.projections, self.convolutions, strict=True):
-            x = _join(convolve(self.dropout(x), source, (convolve.width - 1) // 2), project(x))
+            x = _join(convolve(self.dropout(x), source, causal=False), project(x))
         keys = self.fc2(x)
         if keys.requires_grad:
             # Every attention layer sends a gradient here, through both keys and values.
@@ -114,7 +121,7 @@ class Decoder(_Side):
         x = self.fc1(embedded)
         layers = zip(self.projections, self.convolutions, self.attention, strict=True)
         for project, convolve, attention in layers:
-            gated = convolve(self.dropout(x), previous, convolve.width - 1)
+            gated = convolve(self.dropout(x), previous, causal=True)
             x = _join(attention(gated, embedded, attend), project(x))
         return self.fc3(self.dropout(self.fc2(x)))
 
@@ -134,6 +141,7 @@ class Fconv(nn.Module):
 
     def __init__(self, shape: Architecture, dropout: float = 0) -> None:
         super().__init__()
+        _keep_freed_memory()
         self.encoder = Encoder(shape, dropout)
         self.decoder = Decoder(shape, dropout)
 

@@ -99,8 +99,9 @@ class GatedConvolution(Normalised):
         super().__init__((width, inputs, 2 * outputs), output_axis=2, gain=4 * (1 - dropout))
         self.width = width
 
-    def forward(self, x: Tensor, packed: Packed, before: int) -> Tensor:
-        """Over whole sentences, each output seeing `before` earlier tokens: (tokens, outputs)."""
+    def forward(self, x: Tensor, packed: Packed, causal: bool) -> Tensor:
+        """Over whole sentences: (tokens, inputs) to (tokens, outputs)."""
+        before = self.width - 1 if causal else (self.width - 1) // 2
         if not self._tiles_pay(x, len(x)):
             return self._by_windows(packed.windows(x, before, self.width - 1 - before))
         return packed.untile(self._by_tiles(packed.tiles(x, before)))

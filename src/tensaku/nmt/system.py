@@ -85,7 +85,7 @@ class NeuralSystem:
         ids = [source.ids for source in sources]
         if self._beam > 1:
             return beam_search(self._model, ids, self._beam, self._banned)
-        drafts = [self._target.ids(source.text) for source in sources]
+        drafts = [self._target.draft(source, self._source.unit) for source in sources]
         return draft_search(self._model, ids, drafts, self._banned)
 
     def _fits(self, source: Encoded) -> bool:

@@ -45,7 +45,7 @@ class Trainer:
         self._pairs, self._recipe, self._seed = pairs, recipe, seed
         self._forward: nn.Module = model
         self._rank, self._processes = 0, 1
-        self._optimiser = _optimiser(model, recipe)
+        self._optimiser = _optimiser(model, recipe, precision)
         self._half = _HALF_TYPES.get(precision)
         self._scaler = torch.GradScaler(model.device.type, 2.0**7, enabled=precision == "fp16")
         self._totals = torch.zeros(2, dtype=torch.float64, device=model.device)  # nats, tokens
@@ -140,11 +140,13 @@ class Trainer:
         self._totals.copy_(state["totals"])
 
 
-def _optimiser(model: Fconv, recipe: Recipe) -> torch.optim.Optimizer:
+def _optimiser(model: Fconv, recipe: Recipe, precision: str) -> torch.optim.Optimizer:
     if recipe.optimiser == "adam":
         return torch.optim.Adam(model.parameters(), recipe.rate, schedule.ADAM_BETAS, fused=True)
+    # Fused, it leaves its momentum uninitialised if fp16's loss scaling skips the first step.
+    fused = precision != "fp16"
     return torch.optim.SGD(
-        model.parameters(), recipe.rate, schedule.MOMENTUM, nesterov=True, fused=True
+        model.parameters(), recipe.rate, schedule.MOMENTUM, nesterov=True, fused=fused
     )
 
 

@@ -30,7 +30,9 @@ def transform(kernel: Tensor) -> Tensor:
 
 def convolve(tiles: Tensor, transformed: Tensor, bias: Tensor) -> Tensor:
     """(6, tiles, inputs) to (4, tiles, outputs)."""
-    return _mix(_OUTPUT, _mix(_INPUT, tiles).bmm(transformed)) + bias
+    outputs = _mix(_OUTPUT, _mix(_INPUT, tiles).bmm(transformed))
+    # Autograd would copy a view that is changed in place.
+    return outputs + bias if outputs.requires_grad else outputs.add_(bias)
 
 
 def _mix(matrix: Tensor, x: Tensor) -> Tensor:
