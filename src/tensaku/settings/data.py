@@ -165,7 +165,7 @@ def _extent(corpus: Corpus) -> tuple[Path, tuple[int, int] | None]:
 class FilterSettings(Section):
     """Which training pairs are kept. The defaults are the paper's."""
 
-    max_edit_distance: int = Field(6, ge=1)
+    max_edit_distance: int = Field(default=6, ge=1)
     """The most characters inserted, deleted or replaced in a pair."""
-    max_source_length: int = Field(100, ge=1)
+    max_source_length: int = Field(default=100, ge=1)
     """The most characters in a source."""
