@@ -1,0 +1,70 @@
+"""`tensaku corrupt`: put learners' errors into correct text."""
+
+import random
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tensaku.cli.correct import _one_line
+from tensaku.cli.options import EncodingOption, FormatOption
+from tensaku.errors import input_error
+
+_READ_AHEAD = 30_000  # lines, which supply the homophones
+
+
+def corrupt(
+    file: Annotated[
+        Path | None,
+        typer.Argument(help="Correct Japanese, a sentence a line. By default standard input."),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same seed and input give the same errors.")] = 1,
+    errors: Annotated[int, typer.Option(min=0, help="Errors in each line, if it has room.")] = 1,
+    types: Annotated[
+        list[str] | None,
+        typer.Option("--type", help="Make only this type, such as particle. Repeat it for more."),
+    ] = None,
+    pairs: Annotated[
+        Path | None, typer.Option(help="A corpus of real errors, to learn confusions from.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print each line's edits, with offsets and types.")
+    ] = False,
+    format: FormatOption = None,
+    encoding: EncodingOption = "utf-8",
+) -> None:
+    """Make synthetic errors: source TAB correction, one line out for each line in."""
+    from tensaku.corpus.lines import text_lines
+    from tensaku.corpus.synthetic import GENERATED_TYPES, Corrupter
+
+    if unknown := [name for name in types or () if name not in GENERATED_TYPES]:
+        choices = ", ".join(GENERATED_TYPES)
+        raise typer.BadParameter(f"{unknown[0]!r} is not one of {choices}", param_hint="--type")
+    if format and not pairs:
+        raise typer.BadParameter("it describes --pairs, which is not given", param_hint="--format")
+    path = None if file == Path("-") else file
+    lines = text_lines(path, encoding)
+    text = list(islice(lines, _READ_AHEAD))
+    corrupter = Corrupter(text=text, pairs=_read_pairs(pairs, format, encoding) if pairs else ())
+    rng = random.Random(seed)
+    for number, line in enumerate(chain(text, lines), start=1):
+        if "\t" in line and not as_json:
+            cause = "holds a tab, which would add a column; give one sentence a line, or use --json"
+            raise input_error(path or "standard input", number, cause)
+        made = corrupter.corrupt(line, rng, errors, types or None)
+        shown = _one_line(asdict(made)) if as_json else f"{made.source}\t{made.correction}"
+        sys.stdout.buffer.write(f"{shown}\n".encode())
+    sys.stdout.buffer.flush()
+
+
+def _read_pairs(path: Path, format: str | None, encoding: str) -> Iterator[tuple[str, str]]:
+    from tensaku.corpus.read import read_examples
+    from tensaku.settings.data import Corpus
+
+    corpus = Corpus.model_validate({"path": path, "format": format, "encoding": encoding})
+    for example in read_examples(corpus):
+        yield from ((example.source, correction) for correction in example.corrections)
