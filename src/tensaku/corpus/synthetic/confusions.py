@@ -2,25 +2,36 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from tensaku.corpus.synthetic.sentence import Sentence
+from rapidfuzz.distance import Levenshtein
+
+from tensaku.corpus.synthetic.kana import HIRAGANA
+from tensaku.corpus.synthetic.sentence import NOUNS, Sentence
 from tensaku.corpus.synthetic.slips import Slip
-from tensaku.corpus.synthetic.usage import Usage, is_grammatical, shape
+from tensaku.corpus.synthetic.usage import Usage
+from tensaku.corpus.synthetic.word_classes import coarse, is_grammatical
 from tensaku.text.error_types import extract
-from tensaku.text.error_types.grammar import root
+from tensaku.text.error_types.grammar import PARTICLE, root
 
 _LONGEST_CHANGE = 5  # words
+_LONGEST_LEAD = 3  # words
 _MOST_EDITS = 3  # a pair with more is a rewrite, whose edits depend on each other
+_SMALL_CHANGE = 2  # characters of an ending, or else 1; a larger change must be seen twice
+_SURE_COUNT = 5  # a confusion seen less often is used less often than its places allow
 _CASES = ("が", "を", "に", "で", "と", "へ", "から")
+_INTERCHANGEABLE = ({"に", "へ"}, {"に", "から"}, {"に", "と"})
+# Either side of these is often correct, or the edit is only half of the change.
+_UNLEARNT = ("word-order", "orthography", "abbreviation", "punctuation", "other")
 
 
 class Confusion(NamedTuple):
-    before: str  # the class of the word before the change, or "" for any
-    changed: tuple[str, ...]  # the classes of the correct words
+    classes: tuple[str, ...]  # of the correct words, and of those that lead up to them
+    lead: int  # how many lead up
     after: str  # the coarse class of the next word, or "" for any
     predicate: str  # the lemma that a case particle depends on, or "" for any
-    spelling: str  # of the correct words, or "" where the first lends its root to `wrong`
+    spelling: str | None  # of the correct words; None where the first lends its root to `wrong`
     wrong: str
 
 
@@ -29,49 +40,75 @@ class Confusions:
 
     def __init__(self, counts: Counter[Confusion]) -> None:
         self.total = counts.total()
-        self._by_first: dict[str, list[tuple[Confusion, int]]] = defaultdict(list)
+        # By the first class, and the coarse class after it where that is fixed.
+        self._by_opening: dict[tuple[str, str], list[tuple[Confusion, float]]] = defaultdict(list)
         for confusion, count in counts.items():
-            self._by_first[confusion.before or confusion.changed[0]].append((confusion, count))
+            first, *others = confusion.classes
+            second = coarse(others[0]) if others else confusion.after
+            self._by_opening[first, second].append((confusion, count / _SURE_COUNT))
+        self._firsts = {first for first, _ in self._by_opening}
 
     def find(self, sentence: Sentence) -> Iterator[Slip]:
-        shapes = [shape(word) for word in sentence.words[: sentence.size + 1]]
-        fine = tuple(name for name, _ in shapes)
+        classes = sentence.classes
         for at in range(sentence.size):
-            for confusion, count in self._by_first.get(fine[at], ()):
-                before, changed, after, predicate, spelling, wrong = confusion
-                first = at + bool(before)
-                last = first + len(changed)
-                if last > sentence.size or fine[first:last] != changed:
-                    continue
-                if after and shapes[last][1] != after:
-                    continue
-                if predicate and sentence.head(sentence.predicate_after(first)) != predicate:
-                    continue
-                if changed and not spelling:
-                    yield Slip(first, last, (root(sentence.words[first]) + wrong,), count)
-                elif spelling == sentence.spell(first, last):
-                    yield Slip(first, last, (wrong,), count)
+            if classes[at] not in self._firsts:
+                continue
+            for second in (coarse(classes[at + 1]), ""):
+                for confusion, weight in self._by_opening.get((classes[at], second), ()):
+                    if (wrong := _match(confusion, sentence, at)) is not None:
+                        last = at + len(confusion.classes)
+                        yield Slip(at + confusion.lead, last, (wrong,), weight)
+
+
+def _match(confusion: Confusion, sentence: Sentence, at: int) -> str | None:
+    classes, lead, after, predicate, spelling, wrong = confusion
+    first, last = at + lead, at + len(classes)
+    if last > sentence.size or sentence.classes[at:last] != classes:
+        return None
+    if after and coarse(sentence.classes[last]) != after:
+        return None
+    if predicate and sentence.head(sentence.predicate_after(first)) != predicate:
+        return None
+    if spelling is None:
+        return root(sentence.words[first]) + wrong
+    return wrong if spelling == sentence.spell(first, last) else None
 
 
 def learn_confusions(
     pairs: Iterable[tuple[str, str]], usage: Usage, dictionary: str
 ) -> dict[str, Confusions]:
     """By error type. An edit whose wrong side is ordinary Japanese teaches nothing."""
+    # A source counts once, however many of its corrections agree.
+    seen = dict.fromkeys(
+        (source, lesson)
+        for source, correction in pairs
+        for lesson in _lessons(source, correction, usage, dictionary)
+    )
     counts: dict[str, Counter[Confusion]] = defaultdict(Counter)
-    for source, correction in pairs:
-        edits = extract(source, correction, dictionary)
-        if not 0 < len(edits) <= _MOST_EDITS:
-            continue
-        right, shift = Sentence(correction, dictionary), 0
-        for edit in edits:
-            start = edit.start + shift
-            shift += len(edit.text) - (edit.end - edit.start)
-            words = _words_at(right, start, start + len(edit.text))
-            if words and edit.type not in ("word-order", "other"):
-                wrong = source[edit.start : edit.end]
-                if confusion := _generalise(right, *words, wrong, usage, dictionary):
-                    counts[edit.type][confusion] += 1
+    for (name, confusion, small), count in Counter(lesson for _, lesson in seen).items():
+        if small or count > 1:
+            counts[name][confusion] += count
     return {name: Confusions(found) for name, found in counts.items()}
+
+
+def _lessons(
+    source: str, correction: str, usage: Usage, dictionary: str
+) -> Iterator[tuple[str, Confusion, bool]]:
+    """The type of each edit, its confusion, and whether one example is evidence enough."""
+    edits = extract(source, correction, dictionary)
+    crowded = any(other.start - one.end < 2 for one, other in pairwise(edits))
+    if crowded or not 0 < len(edits) <= _MOST_EDITS:
+        return
+    right, shift = Sentence(correction, dictionary), 0
+    for edit in edits:
+        start, wrong = edit.start + shift, source[edit.start : edit.end]
+        shift += len(edit.text) - len(wrong)
+        words = _words_at(right, start, start + len(edit.text))
+        if not words or edit.type in _UNLEARNT or any(char.isspace() for char in wrong):
+            continue
+        if confusion := _generalise(right, *words, wrong, usage, dictionary):
+            limit = _SMALL_CHANGE if edit.type in ("conjugation", "euphony") and edit.text else 1
+            yield edit.type, confusion, Levenshtein.distance(wrong, edit.text) <= limit
 
 
 def _words_at(sentence: Sentence, start: int, end: int) -> tuple[int, int] | None:
@@ -86,25 +123,40 @@ def _generalise(
     right: Sentence, first: int, last: int, wrong: str, usage: Usage, dictionary: str
 ) -> Confusion | None:
     words, spelling = right.words[first:last], right.spell(first, last)
-    changed = tuple(shape(word)[0] for word in words)
-    before, after = shape(right.words[first - 1])[0], shape(right.words[last])[1]
-    if first and spelling in _CASES and wrong in _CASES:
-        predicate = right.head(right.predicate_after(first))
-        rare = usage.cases[wrong, predicate] * 10 < usage.cases[spelling, predicate]
-        if not rare or not predicate or {spelling, wrong} == {"に", "へ"}:
-            return None
-        return Confusion("", changed, "", predicate, spelling, wrong)
-    leans_back = not words or words[0].pos in ("助詞", "助動詞", "接尾辞", "補助記号")
-    if (leans_back and not first) or _is_ordinary(
-        right, first - leans_back, first, last, wrong, usage, dictionary
-    ):
+    after_noun = right.words[first - 1].pos in NOUNS
+    if after_noun and PARTICLE.fullmatch(spelling) and PARTICLE.fullmatch(wrong):
+        return _case_confusion(right, first, wrong, usage) if spelling in _CASES else None
+    start = _lead_start(right, first, last)
+    if start < 0 or _is_ordinary(right, start, first, last, wrong, usage, dictionary):
         return None
-    before = before if leans_back else ""
+    context = right.classes[start:last], first - start, coarse(right.classes[last]), ""
     if words and not is_grammatical(words[0]) and all(map(is_grammatical, words[1:])):
         stem = root(words[0])
-        if stem and wrong.startswith(stem) and (words[0].form or len(words) > 1):
-            return Confusion(before, changed, after, "", "", wrong.removeprefix(stem))
-    return Confusion(before, changed, after, "", spelling, wrong)
+        tail = wrong.removeprefix(stem)
+        if words[0].form and tail != wrong and (not tail or HIRAGANA.fullmatch(tail)):
+            return Confusion(*context, None, tail)
+    # A word of another sentence's subject would make nonsense here.
+    foreign = wrong and not HIRAGANA.fullmatch(wrong) and all(map(is_grammatical, words))
+    return None if foreign else Confusion(*context, spelling, wrong)
+
+
+def _case_confusion(right: Sentence, at: int, wrong: str, usage: Usage) -> Confusion | None:
+    """Tied to the predicate, and only if correct text seldom gives it the wrong particle."""
+    particle, predicate = right.words[at].surface, right.head(right.predicate_after(at))
+    rare = usage.cases[wrong, predicate] * 10 < usage.cases[particle, predicate]
+    if not rare or not predicate or wrong not in _CASES or {particle, wrong} in _INTERCHANGEABLE:
+        return None
+    return Confusion(right.classes[at : at + 1], 0, "", predicate, particle, wrong)
+
+
+def _lead_start(right: Sentence, first: int, last: int) -> int:
+    """An ending is wrong or right for the word that it hangs on, which may be some words back."""
+    if first < last and right.words[first].pos not in ("助詞", "助動詞", "接尾辞", "補助記号"):
+        return first
+    start = first - 1
+    while first - start < _LONGEST_LEAD and right.words[start].pos in ("助動詞", "助詞"):
+        start -= 1
+    return start
 
 
 def _is_ordinary(

@@ -1,9 +1,10 @@
 """Drawing errors for a sentence from the rules and from what was learnt."""
 
 import random
+from bisect import bisect
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import TypeVar
 
 from tensaku.corpus.synthetic.confusions import learn_confusions
@@ -21,8 +22,9 @@ _MOST_READ = 1_000_000
 _MOST_SENTENCES = 30_000
 _MOST_PAIRS = 10_000
 _LONGEST_LESSON = 200  # characters
-_HOMOPHONE_WEIGHT = 4
-_LEARNT_WEIGHT = 45  # shared among the types by their frequency
+_QUICK_DRAWS = 100  # after which the rules not yet drawn are tried in order
+_HOMOPHONE_WEIGHT = 3
+_LEARNT_WEIGHT = 30  # shared among the types by their frequency
 
 _T = TypeVar("_T")
 
@@ -65,6 +67,7 @@ class Corrupter:
                 for name, found in confusions.items()
             ),
         ]
+        self._bounds = _bounds(self._rules(None))
 
     def corrupt(
         self,
@@ -75,23 +78,16 @@ class Corrupter:
     ) -> Corruption:
         """Make `errors` errors of the given types, or as many as the sentence has places for."""
         rules = self._rules(types)
-        weights = [rule.weight for rule in rules]
+        bounds = self._bounds if types is None else _bounds(rules)
         analysed = Sentence(sentence, self._dictionary)
         made: list[TypedEdit] = []  # from the correct sentence to the wrong one
         taken: set[int] = set()
-        while rules and len(made) < errors:
-            (index,) = rng.choices(range(len(rules)), weights)
-            rule = rules[index]
-            slips = [slip for slip in rule.find(analysed) if taken.isdisjoint(_reach(slip))]
-            if slips:
-                (slip,) = rng.choices(slips, [slip.weight for slip in slips])
-                start, end = analysed.span(slip.first, slip.last)
-                wrong = rng.choice(slip.wrong)
-                if wrong != analysed.spell(slip.first, slip.last):
-                    made.append(TypedEdit(start, end, wrong, rule.type))
-                    taken.update(_reach(slip))
-                    continue
-            del rules[index], weights[index]
+        while len(made) < errors and (drawn := _draw(rules, bounds, analysed, taken, rng)):
+            rule, slip = drawn
+            taken.update(_reach(slip))
+            wrong = rng.choice(slip.wrong)
+            if wrong != analysed.spell(slip.first, slip.last):
+                made.append(TypedEdit(*analysed.span(slip.first, slip.last), wrong, rule.type))
         return _invert(sentence, sorted(made, key=lambda edit: edit.start))
 
     def respell(self, sentence: str, rng: random.Random) -> str:
@@ -105,6 +101,32 @@ class Corrupter:
         if unknown := sorted(name for name in types if name not in TYPES):
             raise TensakuError(f"no error type {unknown[0]!r}; choose from {', '.join(TYPES)}")
         return [rule for rule in rules if rule.type in types]
+
+
+def _bounds(rules: list[Rule]) -> list[float]:
+    return list(accumulate(rule.weight for rule in rules))
+
+
+def _draw(
+    rules: list[Rule], bounds: list[float], sentence: Sentence, taken: set[int], rng: random.Random
+) -> tuple[Rule, Slip] | None:
+    """A rule by its weight, then one of its places. Only the rules drawn are run."""
+    quick = (bisect(bounds, rng.random() * bounds[-1]) for _ in range(_QUICK_DRAWS if rules else 0))
+    tried, unlikely = set(), None
+    for index in chain(quick, range(len(rules))):
+        if index in tried:
+            continue
+        tried.add(index)
+        slips = list(rules[index].find(sentence))
+        if taken:
+            slips = [slip for slip in slips if taken.isdisjoint(_reach(slip))]
+        if slips:
+            weights = [slip.weight for slip in slips]
+            drawn = rules[index], rng.choices(slips, weights)[0]
+            if rng.random() < sum(weights):
+                return drawn
+            unlikely = unlikely or drawn
+    return unlikely
 
 
 def _reach(slip: Slip) -> range:

@@ -34,7 +34,7 @@ class Homophones:
             for at in sentence.places.get(pos, ()):
                 word = sentence.words[at]
                 if rivals := self._rivals.get((word.surface, word.reading)):
-                    yield Slip(at, at + 1, rivals, len(word.reading))
+                    yield Slip(at, at + 1, rivals, len(word.reading) / 4)
 
 
 def _is_converted(word: Word) -> bool:

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cached_property
 
+from tensaku.corpus.synthetic.word_classes import word_class
 from tensaku.text.morphemes import Word, analyse
 
 NOUNS = ("名詞", "代名詞", "接尾辞")
@@ -22,9 +24,15 @@ class Sentence:
         self._morphemes = analyse(text, dictionary)
         self.size = len(self._morphemes)
         self.words = [morpheme.word for morpheme in self._morphemes] + [EDGE] * _MARGIN
+        self._surfaces = [word.surface for word in self.words]
         self.places: dict[str, list[int]] = defaultdict(list)  # by part of speech
         for at in range(self.size):
             self.places[self.words[at].pos].append(at)
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """Of each word, and of the EDGE after them."""
+        return tuple(map(word_class, self.words[: self.size + 1]))
 
     def span(self, first: int, last: int) -> tuple[int, int]:
         """Offsets of words[first:last]. An empty span lies at the end of the word before it."""
@@ -32,7 +40,7 @@ class Sentence:
         return (self._morphemes[first].start if first < last else end), end
 
     def spell(self, first: int, last: int) -> str:
-        return "".join(word.surface for word in self.words[first:last])
+        return "".join(self._surfaces[first:last])
 
     def goes_on(self, at: int, *texts: str) -> bool:
         """Whether the words from `at` on begin with one of the texts."""

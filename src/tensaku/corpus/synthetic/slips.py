@@ -13,7 +13,9 @@ class Slip(NamedTuple):
     first: int
     last: int
     wrong: Sequence[str]
-    weight: float = 1.0  # among the slips that one rule finds
+    # Among the slips that one rule finds. If they sum to less than 1, that is the chance that the
+    # rule is used at all, unless no other rule has a place.
+    weight: float = 1.0
 
 
 @dataclass(frozen=True)

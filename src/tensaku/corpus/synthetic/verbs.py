@@ -45,7 +45,7 @@ def conjugate(plain: str, godan: bool) -> Verb:
     root = plain[:-1]
     if not godan:
         return Verb(plain, root, root, root + "て", root + "れ", root + "よう")
-    a, i, e, o, *te = _GODAN[plain[-1]]
+    a, i, e, o, *te = list(_GODAN[plain[-1]])
     return Verb(plain, root + i, root + a, root + "".join(te), root + e, root + o + "う", True)
 
 

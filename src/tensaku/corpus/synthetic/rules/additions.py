@@ -5,7 +5,7 @@ from tensaku.corpus.synthetic.slips import Slip, at_words, insert
 
 _TIMES_WITHOUT_NI = word_set(
     "今日 昨日 明日 今朝 今晩 今夜 昨夜 毎日 毎朝 毎晩 毎週 毎月 毎年 今週 先週 来週 今月 先月 "
-    "来月 今年 去年 来年 最近 一昨日 明後日 今"
+    "来月 今年 去年 来年 最近 一昨日 明後日 今 何時"
 )
 _BARE_ADVERBS = word_set("沢山 迚も 少し 一寸 時々 一番 全然 余り 多分 初めて もっと")
 
@@ -24,7 +24,7 @@ def ni_after_time(s: Sentence, at: int) -> Slip | None:
         return None
     if following.pos == "助詞" and following.surface != "は":
         return None
-    return insert(at + 1, "に", "に", "に", "で")
+    return insert(at + 1, "に")
 
 
 def particle_after_adverb(s: Sentence, at: int) -> Slip | None:
@@ -90,8 +90,16 @@ def copula_after_predicate(s: Sentence, at: int) -> Slip | None:
         return None
     if is_adjective:
         return insert(at + 1, "だ")
-    acceptable = word.lemma == "ず" or s.words[at - 1].surface.endswith("かっ")
-    return None if acceptable else Slip(at + 1, at + 1, ("です",), 0.4)
+    if word.lemma == "た" and s.words[at - 1].lemma not in ("ます", "です"):
+        return Slip(at + 1, at + 1, ("でした", "だ"), 0.4)
+    return Slip(at + 1, at + 1, ("です",), 0.1 if word.lemma == "ず" else 0.4)
+
+
+def copula_before_guess(s: Sentence, at: int) -> Slip | None:
+    """雨だでしょう, 雨だかもしれない."""
+    if s.words[at - 1].pos not in (*NOUNS, "形状詞", "形容詞"):
+        return None
+    return insert(at, "だ") if s.goes_on(at, "でしょう", "かもしれ", "らしい", "みたい") else None
 
 
 def repeated_word(s: Sentence, at: int) -> Slip | None:
@@ -101,12 +109,13 @@ def repeated_word(s: Sentence, at: int) -> Slip | None:
 
 RULES = (
     at_words(no_after_modifier, "redundant-word", 7, "形容詞", "動詞", "助動詞", "連体詞"),
-    at_words(ni_after_time, "redundant-word", 8, "名詞"),
+    at_words(ni_after_time, "redundant-word", 8, "名詞", "代名詞"),
     at_words(particle_after_adverb, "redundant-word", 3, "副詞", "形容詞"),
     at_words(particle_after_amount, "redundant-word", 8, "名詞"),
     at_words(stacked_particle, "redundant-word", 1.2, "助詞"),
     at_words(particle_before_predicate, "redundant-word", 1.5, "助動詞", "動詞"),
     at_words(no_inside_compound, "redundant-word", 1, "接尾辞", "名詞"),
     at_words(copula_after_predicate, "redundant-word", 4, "形容詞", "動詞", "助動詞"),
+    at_words(copula_before_guess, "redundant-word", 2, "助動詞", "助詞", "形状詞"),
     at_words(repeated_word, "redundant-word", 0.3, "助詞"),
 )

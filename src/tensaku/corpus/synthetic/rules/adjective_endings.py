@@ -7,20 +7,37 @@ from tensaku.text.morphemes import Word
 # What follows the root, and what is written instead.
 _I_ENDINGS = {
     "くありませんでした": ("いじゃありませんでした", "いではありませんでした", "くないでした"),
-    "くありません": ("いじゃありません", "いではありません", "いありません", "くません"),
+    "くありません": (
+        "いじゃありません",
+        "いではありません",
+        "いありません",
+        "くじゃありません",
+        "くません",
+    ),
     "くなかった": (
         "いじゃなかった",
+        "なかった",
+        "くなかた",
         "いなかった",
         "くないだった",
         "くないかった",
         "かったじゃない",
     ),
-    "かったです": ("いでした", "いでした", "いでした", "かったでした", "いかったです", "でした"),
+    "かったです": (
+        "いでした",
+        "いでした",
+        "いでした",
+        "かったでした",
+        "いかったです",
+        "くでした",
+        "かたです",
+        "でした",
+    ),
     "かったら": ("いだったら", "いかったら", "いたら", "かたら"),
     "かった": ("いだった", "いだった", "いかった", "かた", "だった", "くた"),
     "くない": ("いじゃない", "いじゃない", "いくない", "いない", "じゃない", "くじゃない"),
     "ければ": ("いければ", "いば", "くれば", "いれば"),
-    "くて": ("いで", "いで", "いくて", "いて", "くで", "で", "いと"),
+    "くて": ("いで", "いで", "いくて", "いて", "くで", "で", "いと", "いな"),
     "いです": ("です", "です", "くです", "います", "いだです"),
     "そう": ("いそう", "くそう"),
     "すぎ": ("いすぎ", "くすぎ"),
@@ -66,7 +83,7 @@ def i_adjective(s: Sentence, at: int) -> Slip | None:
     if word.pos == "形容詞" and word.form.startswith("連体形") and following.pos == "名詞":
         also_na = word.lemma in ("大きい", "小さい", "可笑しい", "暖かい", "細かい", "柔らかい")
         return replace(
-            at, root + "いな", root + "いな", root + "く", root + ("" if also_na else "な")
+            at, root + "いな", root + "いな", root + "く", root, root + ("" if also_na else "な")
         )
     return None
 
@@ -101,7 +118,7 @@ def linking_copula(s: Sentence, at: int) -> Slip | None:
     word, following = s.words[at], s.words[at + 1]
     if word.lemma != "だ":
         return None
-    if word.surface == "な" and following.subpos == "準体助詞":
+    if word.surface == "な" and (following.subpos == "準体助詞" or following.lemma == "様"):
         return replace(at, "だ", "")
     if word.surface == "だ" and following.surface in ("から", "けど", "と", "し", "が"):
         return replace(at, "な", "い") if _takes_na(s.words[at - 1]) else replace(at, "な")

@@ -8,7 +8,7 @@ from tensaku.text.error_types.grammar import is_te
 _PAST = word_set("昨日 昨夜 昨晩 一昨日 先週 先月 去年 昨年 先日 さっき")
 _FUTURE = word_set("明日 明後日 来週 来月 来年")
 _NEED_NEGATION = word_set("しか 全然 余り 決して 滅多 些とも")
-_LASTING = word_set("住む 知る 似る 勤める 愛する")
+_LASTING = word_set("住む 知る 似る 勤める 愛する 覚える 持つ")
 _DEGREES = word_set("迚も 一寸 少し 一番 可成 もっと")
 
 
@@ -22,6 +22,7 @@ def link_after_verb(s: Sentence, at: int) -> Slip | None:
             return Slip(at, at + 2, (verb.stem,))
         if following.subpos == "読点" or following.pos in ("名詞", "代名詞"):
             wrong = [verb.plain + "で", verb.ta + "と", verb.plain + "て", verb.stem + "ますて"]
+            wrong += [verb.stem + "ますで"]
             unjoined = [verb.plain, verb.ta] if following.subpos == "読点" else []
             return Slip(at, at + 2, wrong + unjoined * 2)
     if link.lemma == "たり":
@@ -31,16 +32,23 @@ def link_after_verb(s: Sentence, at: int) -> Slip | None:
     return None
 
 
+def unfinished_list(s: Sentence, at: int) -> Slip | None:
+    """〜たり〜たりする without its する."""
+    if s.words[at].lemma != "たり" or s.words[at + 1].lemma != "為る":
+        return None
+    return replace(at + 1, "") if s.words[at + 2].lemma in ("ます", "たい") else None
+
+
 def wrong_link(s: Sentence, at: int) -> Slip | None:
     previous, word = s.words[at - 1], s.words[at]
     if not previous.form.startswith(("終止形", "連体形")) or previous.lemma == "だ":
         return None
     if word.surface == "から" and word.subpos == "接続助詞":
         return replace(at, "だから", "だから", "のでから", "なから")
-    if word.surface == "の" and s.words[at + 1].surface in ("で", "に"):
-        return replace(at, "なの", "なの", "だの")
+    if word.subpos == "準体助詞" and s.words[at + 1].surface in ("で", "に", "です", "だ"):
+        return replace(at, *(link + word.surface for link in "ななだ"))
     if word.surface in ("が", "けど") and word.subpos == "接続助詞":
-        return replace(at, "でも", "だ" + word.surface)
+        return replace(at, "でも", "で", "だ" + word.surface)
     return None
 
 
@@ -98,8 +106,10 @@ def _tenses(s: Sentence, at: int) -> list[tuple[str, str]]:
 
 
 def missing_aspect(s: Sentence, at: int) -> Slip | None:
-    """A state told without ている: 住みます, 知ります; or まだ〜ていない in the past."""
+    """住みます and まだ〜ませんでした, which need ている; and 知っていません, which must not."""
     verb = verb_forms(s.words[at])
+    if verb and s.words[at].lemma == "知る" and s.goes_on(at + 1, "ません"):
+        return replace(at, verb.te + "い")
     if not verb or not is_te(s.words[at + 1]) or s.words[at + 2].lemma != "居る":
         return None
     end = s.endings_end(at + 2)
@@ -141,6 +151,8 @@ def missing_negation(s: Sentence, at: int) -> Slip | None:
         return None
     first = s.predicate_after(at)
     end, verb = s.endings_end(first), verb_forms(s.words[first])
+    if word.lemma == "しか" and s.words[at + 1].surface == "ない":
+        return replace(at + 1, "ある")
     if not verb:
         root = s.words[first].base[:-1]
         denied = s.words[first].pos == "形容詞" and s.spell(first, first + 2) == root + "くない"
@@ -206,6 +218,7 @@ def stray_mark(s: Sentence, at: int) -> Slip | None:
 
 RULES = (
     at_words(link_after_verb, "connection", 9, "動詞"),
+    at_words(unfinished_list, "omitted-word", 8, "助詞"),
     at_words(wrong_link, "connection", 7, "助詞"),
     at_words(conjunction_between_nouns, "connection", 0.5, "助詞"),
     at_words(bare_conjunction, "conjunction", 4, "接続詞", "助動詞", "代名詞"),

@@ -7,7 +7,7 @@ from tensaku.corpus.synthetic.slips import Slip, at_words, replace
 from tensaku.text.error_types.grammar import is_potential
 from tensaku.text.morphemes import Word
 
-QUESTION_WORDS = frozenset(["何", "誰", "何処", "何れ", "何方"])
+_QUESTION_WORDS = frozenset(["何", "誰", "何処", "何れ", "何方"])
 # The lists hold UniDic's lemmas.
 _MOTION = word_set(
     "行く 来る 帰る 返る 戻る 歩く 走る 泳ぐ 飛ぶ 通る 渡る 上る 登る 上がる 下りる 下る 曲がる "
@@ -53,14 +53,14 @@ def no_between_nouns(s: Sentence, at: int) -> Slip | None:
     following = s.words[at + 1]
     if following.pos != "名詞" or "形状詞" in s.words[at - 1].usage + following.usage:
         return None
-    return replace(at, "な", "な", "に", "を", "で", "が")
+    return replace(at, "な", "な", "な", "に", "を", "で", "が")
 
 
 def topic_for_subject(s: Sentence, at: int) -> Slip | None:
     """は cannot mark a question word, nor the subject of a clause that describes a noun."""
     if s.words[at].surface != "が" or s.words[at].subpos != "格助詞":
         return None
-    if s.words[at - 1].lemma in QUESTION_WORDS:
+    if s.words[at - 1].lemma in _QUESTION_WORDS:
         return replace(at, "は")
     if s.words[at + 1].pos != "動詞" or s.words[at - 1].pos not in NOUNS:
         return None
@@ -73,7 +73,7 @@ def topic_for_subject(s: Sentence, at: int) -> Slip | None:
 def paired_particle(s: Sentence, at: int) -> Slip | None:
     """Particles that a construction fixes: 何も〜ない, 〜てはいけない, 〜と思う, 〜までに."""
     previous, word, following = s.words[at - 1], s.words[at], s.words[at + 1]
-    if word.surface == "も" and previous.lemma in QUESTION_WORDS:
+    if word.surface == "も" and previous.lemma in _QUESTION_WORDS:
         denied = s.has_ending(s.predicate_after(at), ("ない", "ず"))
         return replace(at, "を", "が", "もを", "でも") if denied else None
     if previous.surface in ("て", "で") and previous.subpos == "接続助詞":
@@ -90,22 +90,24 @@ def paired_particle(s: Sentence, at: int) -> Slip | None:
     return None
 
 
-def _is_person(word: Word) -> bool:
+def is_person(word: Word) -> bool:
     if word.pos == "代名詞":
         return not word.reading.endswith(("コレ", "ソレ", "アレ", "コ", "ナニ", "ナン"))
     return word.usage == "人名" or word.lemma in _PEOPLE
 
 
 def _for_o(s: Sentence, at: int, predicate: int) -> list[str]:
-    head, wrong = s.head(predicate), ["の"]
+    head = s.head(predicate)
     if s.words[predicate].pos != "動詞":
         return []
+    wrong = ["の"] if predicate == at + 1 and s.ends_at(s.endings_end(predicate)) else []
+    wrong += ["から"] * 3 if head == "卒業" else []
     takes_ga = (
         is_potential(s.words[predicate])
         or s.has_ending(predicate, ("たい", "れる", "られる"))
         or s.goes_on(s.endings_end(predicate), "てあ", "であ", "でき", "出来", "やす", "にく")
     )
-    if not takes_ga and head not in _INTRANSITIVE and not _is_person(s.words[at - 1]):
+    if not takes_ga and head not in _INTRANSITIVE and not is_person(s.words[at - 1]):
         wrong += ["が"] * 4
     if head not in _TAKE_NI_OR_O and head != "為る" and not s.has_ending(predicate, _VOICES):
         wrong += ["に"] * 3
@@ -121,7 +123,7 @@ def _for_ni(s: Sentence, at: int, predicate: int) -> list[str]:
         wrong += ["で"] * 3
     if head in _STATES and s.words[at + 1].pos == "動詞":
         wrong += ["で", "で", "へ", "の"]
-    if s.words[at + 1].pos == "動詞" and not _is_person(noun):
+    if s.words[at + 1].pos == "動詞" and not is_person(noun):
         wrong += ["が"] if head in _TAKE_NI_OR_TO or head in _STATES else ["が", "と"]
     return wrong
 
@@ -132,7 +134,7 @@ def _for_de(s: Sentence, at: int, predicate: int) -> list[str]:
         return []
     if head in _MOTION:
         return ["に", "の"] if head in ("泳ぐ", "散歩", "行く", "来る") else []
-    return ["に"] * 5 + ["を", "へ"]
+    return ["に"] * 8 + ["を", "を", "へ", "と"]
 
 
 def _for_ga(s: Sentence, at: int, predicate: int) -> list[str]:
@@ -149,6 +151,8 @@ def _for_ga(s: Sentence, at: int, predicate: int) -> list[str]:
 
 def _for_wa(s: Sentence, at: int, predicate: int) -> list[str]:
     word = s.words[predicate]
+    if s.words[at + 1].lemma in (*_QUESTION_WORDS, "幾ら", "何時") and predicate <= at + 3:
+        return ["が", "が", "を"] if word.lemma == "です" else []
     if s.words[at - 1].usage in ("副詞可能", "助数詞可能") or not word.surface:
         return ["を"] if word.pos in ("形容詞", "形状詞") else []
     if word.pos != "動詞":
@@ -159,8 +163,10 @@ def _for_wa(s: Sentence, at: int, predicate: int) -> list[str]:
 def _for_to(s: Sentence, at: int, predicate: int) -> list[str]:
     if s.words[at + 1].lemma == "一緒":
         return ["に", "を", "で"]
-    if s.head(predicate) in _TAKE_NI_OR_TO or not _is_person(s.words[at - 1]):
+    if not is_person(s.words[at - 1]) or (s.words[at + 1].pos in NOUNS and predicate > at + 3):
         return []
+    if s.head(predicate) in _TAKE_NI_OR_TO:
+        return ["を", "で"] if s.head(predicate) in ("会う", "相談", "似る", "出会う") else []
     return ["を", "に", "で"] if predicate <= at + 2 else ["を", "で"]
 
 
@@ -188,7 +194,7 @@ _CHOICES: dict[str, Callable[[Sentence, int, int], list[str]]] = {
     "より": _for_yori,
     "から": _for_kara,
 }
-_FREQUENCY = {"は": 0.3, "で": 2.0, "に": 1.5, "が": 1.5}
+_FREQUENCY = {"は": 0.25, "で": 2.0, "に": 1.5, "が": 1.5}
 
 RULES = (
     at_words(wrong_particle, "particle", 20, "助詞"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 from tensaku.corpus.synthetic.kana import HIRAGANA, KATAKANA, VOWELS, hiragana, katakana
 from tensaku.corpus.synthetic.sentence import Sentence
@@ -24,7 +25,8 @@ _VOICING = _each_way(
     "かが きぎ くぐ けげ こご さざ しじ すず せぜ そぞ ただ てで とど "
     "はばぱ ひびぴ ふぶぷ へべぺ ほぼぽ"
 )
-_SIZE = _each_way("ゃや ゅゆ ょよ") | {"ぃ": "い", "ぇ": "え", "ぁ": "あ", "ぉ": "お"}
+_SIZE = _each_way("ゃや ゅゆ ょよ")
+_ENLARGED = dict(zip("ゃゅょぁぃぇぉ", "やゆよあいえお", strict=True))
 _ALIKE = _each_way(
     "すつ しち ずづ じぢ らだ れで ろど りに らな るろ われね めぬ さち はほ あお いえ うお くこ "
     "きけ まも なの たと かこ らる りれ しす みめ ゅょ"
@@ -63,6 +65,14 @@ def _doubled_consonants(text: str) -> Iterator[str]:
             yield text[:at] + "っ" + text[at:]
 
 
+def _small_kana(text: str) -> Iterator[str]:
+    for at, kana in enumerate(text):
+        if kana in _SIZE and VOWELS.get(text[at - 1 : at]) == "い":
+            yield text[:at] + _SIZE[kana] + text[at + 1 :]
+        if kana in "ゅょ":
+            yield text[:at] + ("ょ" if kana == "ゅ" else "ゅ") + text[at + 1 :]
+
+
 def _keystrokes(text: str) -> Iterator[str]:
     for at, kana in enumerate(text):
         if not HIRAGANA.match(kana):
@@ -92,7 +102,7 @@ def _loanword(text: str) -> Iterator[str]:
             yield text[: at + 1] + "ー" + text[at + 1 :]
     soft = hiragana(text)
     yield from map(katakana, _doubled_consonants(soft))
-    yield from map(katakana, _swaps(soft, _VOICING | _SIZE))
+    yield from map(katakana, chain(_swaps(soft, _VOICING), _swaps(soft, _ENLARGED)))
     yield from _swaps(text, _ALIKE_IN_KATAKANA)
     for right, wrong in (
         ("ティ", "チ"),
@@ -109,13 +119,14 @@ def _misspelling(name: str, weight: float, respell: Callable[[str], Iterator[str
     def variants(surface: str, inflects: bool) -> list[str]:
         # A change to the last kana of a verb may only give another of its forms.
         root, ending = (surface[:-1], surface[-1]) if inflects else (surface, "")
-        if not 1 < len(surface) <= _LONGEST_WORD or not HIRAGANA.search(root):
+        if not 1 < len(surface) <= _LONGEST_WORD or not HIRAGANA.search(root.replace("ー", "")):
             return []
         return [text + ending for text in respell(root) if text != root]
 
-    def check(s: Sentence, at: int) -> Slip:
+    def check(s: Sentence, at: int) -> Slip | None:
         word = s.words[at]
-        return Slip(at, at + 1, variants(word.surface, bool(word.form)), len(word.surface) ** 2)
+        wrong = variants(word.surface, bool(word.form))
+        return Slip(at, at + 1, wrong, (len(word.surface) / 5) ** 2) if wrong else None
 
     check.__name__ = name
     return at_words(check, "typo", weight, *_CONTENT)
@@ -133,7 +144,8 @@ def loanword(s: Sentence, at: int) -> Slip | None:
     word = s.words[at]
     if word.usage == "人名" or not word.known:
         return None
-    return Slip(at, at + 1, _loanword_variants(word.surface))
+    wrong = _loanword_variants(word.surface)
+    return Slip(at, at + 1, wrong) if wrong else None
 
 
 def loanword_in_hiragana(s: Sentence, at: int) -> Slip | None:
@@ -177,11 +189,11 @@ def okurigana(s: Sentence, at: int) -> Slip | None:
 
 
 RULES = (
-    _misspelling("long_vowel", 3, _long_vowels),
-    _misspelling("small_tsu", 2, _doubled_consonants),
-    _misspelling("small_kana", 5, lambda text: _swaps(text, _SIZE)),
-    _misspelling("voicing", 2.5, lambda text: _swaps(text, _VOICING)),
-    _misspelling("keystroke", 4, _keystrokes),
+    _misspelling("long_vowel", 5, _long_vowels),
+    _misspelling("small_tsu", 3, _doubled_consonants),
+    _misspelling("small_kana", 12, _small_kana),
+    _misspelling("voicing", 4, lambda text: _swaps(text, _VOICING)),
+    _misspelling("keystroke", 5, _keystrokes),
     at_words(loanword, "transliteration", 12, "名詞", "形状詞"),
     at_words(loanword_in_hiragana, "orthography", 1.5, "名詞"),
     at_words(particle_by_sound, "typo", 1.2, "助詞"),

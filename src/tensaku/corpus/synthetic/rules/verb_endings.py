@@ -1,6 +1,6 @@
 """A verb in the wrong form for what follows it."""
 
-from tensaku.corpus.synthetic.sentence import Sentence
+from tensaku.corpus.synthetic.sentence import NOUNS, Sentence
 from tensaku.corpus.synthetic.slips import Slip, at_words, replace
 from tensaku.corpus.synthetic.verbs import verb_forms
 from tensaku.text.error_types.grammar import is_potential, is_te
@@ -14,9 +14,16 @@ _TAKE_PLAIN_FORMS = (
     "と思",
     "とおも",
     "らしい",
+    "みたい",
     "はず",
     "ん",
 )
+_OBLIGATIONS = {
+    "いけません": ("いきません", "行きません", "いけます"),
+    "いけない": ("いかない", "いきない", "いける"),
+    "なりません": ("なります", "ならません"),
+    "ならない": ("なる", "なりない"),
+}
 
 
 def sound_change(s: Sentence, at: int) -> Slip | None:
@@ -49,7 +56,7 @@ def wrong_stem(s: Sentence, at: int) -> Slip | None:
         if verb.godan:
             wrong += [verb.root, verb.negative, verb.te[:-1]]
         else:
-            wrong += [verb.root + "り"]
+            wrong += [verb.root + "り", "す" if verb.plain == "する" else verb.root + "い"]
         wrong += [verb.te] if following.lemma != "ます" else []
     elif word.form.startswith("未然形") and following.lemma == "ない":
         wrong = [verb.plain, verb.stem, verb.stem] + ([verb.root] if verb.godan else [])
@@ -60,7 +67,8 @@ def wrong_stem(s: Sentence, at: int) -> Slip | None:
         wrong = [verb.plain, verb.plain, verb.te, verb.plain + "の"]
     else:
         return None
-    return replace(at, *(text for text in wrong if text != word.surface))
+    # Less its ending, 出します would be another verb, and correct.
+    return replace(at, *(text for text in wrong if text not in (word.surface, "出", "見", "着")))
 
 
 def form_before_helper(s: Sentence, at: int) -> Slip | None:
@@ -70,7 +78,8 @@ def form_before_helper(s: Sentence, at: int) -> Slip | None:
         return None
     if following.subpos != "非自立可能" and following.surface not in ("は", "も"):
         return None
-    return Slip(at, at + 2, (verb.plain, verb.plain, verb.stem, verb.ta, verb.plain + "て"))
+    wrong = (verb.plain, verb.plain, verb.stem, verb.ta, verb.plain + "て", verb.stem + "ます")
+    return Slip(at, at + 2, wrong)
 
 
 def plain_before_ending(s: Sentence, at: int) -> Slip | None:
@@ -102,7 +111,7 @@ def unfinished_verb(s: Sentence, at: int) -> Slip | None:
     """The stem or the て form where the dictionary form is needed: 書きことができる."""
     word, following = s.words[at], s.words[at + 1]
     verb = verb_forms(word)
-    if not verb or word.surface != verb.plain:
+    if not verb or word.surface != verb.plain or word.lemma == "言う":
         return None
     if following.lemma not in ("事", "の", "時", "為", "積もり", "様", "と", "前", "かも"):
         return None
@@ -126,7 +135,9 @@ def polite_inside(s: Sentence, at: int) -> Slip | None:
         or (following.pos == "名詞" and s.words[end - 1].form.startswith("連体形"))
         or s.goes_on(end, "のが", "のは", "のを")
     )
-    return Slip(at, end, (verb.stem + polite,)) if polite and embedded else None
+    if not polite or not embedded or s.goes_on(end, "でしょうか"):  # which is merely very polite
+        return None
+    return Slip(at, end, (verb.stem + polite,), 0.4 if following.pos == "名詞" else 1.0)
 
 
 def wrong_volitional(s: Sentence, at: int) -> Slip | None:
@@ -168,12 +179,22 @@ def negative_te(s: Sentence, at: int) -> Slip | None:
     return None
 
 
+def obligation(s: Sentence, at: int) -> Slip | None:
+    """The fixed second half of 〜なければなりません and 〜てはいけません."""
+    if s.words[at - 1].surface not in ("ば", "は") or s.words[at - 2].pos in NOUNS:
+        return None
+    for end in (at + 2, at + 3):
+        if wrong := _OBLIGATIONS.get(s.spell(at, end)):
+            return Slip(at, end, wrong)
+    return None
+
+
 def polite_ending(s: Sentence, at: int) -> Slip | None:
     if s.spell(at, at + 4) == "ませんでした":
         return Slip(at, at + 4, ("ませんだった", "ませんかった", "ませんました", "ませんした"))
     if s.words[at].surface in ("ましょう", "でしょう"):
         head = s.words[at].surface[0]
-        return replace(at, head + "しょ", head + "しよう", head + "すしょう")
+        return replace(at, head + "しよう", head + "すしょう", head + "そう")
     return None
 
 
@@ -182,7 +203,7 @@ def tense_before_noun(s: Sentence, at: int) -> Slip | None:
     verb = verb_forms(s.words[at])
     if not verb:
         return None
-    if s.spell(at, at + 2) == verb.ta and s.goes_on(at + 2, "後", "あと", "まま"):
+    if s.spell(at, at + 2) == verb.ta and s.goes_on(at + 2, "後", "あと", "まま", "ばかり"):
         return Slip(at, at + 2, (verb.plain,))
     if s.words[at].surface == verb.plain and s.goes_on(at + 1, "前に", "まえに", "まで", "予定"):
         return replace(at, verb.ta)
@@ -198,6 +219,7 @@ RULES = (
     at_words(wrong_volitional, "conjugation", 6, "動詞"),
     at_words(wrong_voice_form, "conjugation", 3, "動詞"),
     at_words(negative_te, "conjugation", 6, "助動詞"),
+    at_words(obligation, "auxiliary", 6, "動詞"),
     at_words(polite_ending, "conjugation", 3, "助動詞"),
     at_words(polite_inside, "style", 4, "動詞"),
     at_words(tense_before_noun, "tense", 10, "動詞"),

@@ -1,5 +1,6 @@
 """The wrong word, where its neighbours show that it is wrong."""
 
+from tensaku.corpus.synthetic.rules.particles import is_person
 from tensaku.corpus.synthetic.sentence import Sentence
 from tensaku.corpus.synthetic.slips import Slip, at_words, replace
 from tensaku.corpus.synthetic.verbs import SURU, Verb, conjugate, verb_forms
@@ -46,6 +47,7 @@ _COLLOCATIONS = {
         ("話す", "語", "言う"),
         ("会う", "友達 友人 さん 先生 彼 彼女 人", "見る"),
         ("入る", "風呂", "取る"),
+        ("借りる", "さん 友達 図書 館 銀行", "貸す"),
         ("乗る", "バス 電車 タクシー 飛行機", "取る 座る"),
         ("降る", "雨 雪", "する 下る"),
         ("掛かる", "時間 金 分", "取る 使う"),
@@ -91,6 +93,8 @@ def transitive_partner(s: Sentence, at: int) -> Slip | None:
     word, marker = s.words[at], s.words[at - 1].surface
     partner = {"を": _INTRANSITIVE, "が": _TRANSITIVE}.get(marker, {}).get(word.base)
     if not partner or s.has_ending(at, ("たい", "れる", "られる", "せる", "させる")):
+        return None
+    if marker == "が" and is_person(s.words[at - 2]):  # who could well be the one who acts
         return None
     # 部屋を出る and ドアを開く are correct.
     if partner in ("出る", "開く", "回る", "進む", "戻る", "流れる", "上がる", "売れる"):
@@ -155,7 +159,8 @@ def degree_adverb(s: Sentence, at: int) -> Slip | None:
         or s.goes_on(at + 2, "ない")
     ):
         return None
-    return replace(at, "たくさん", "あまり", "よく", "多く")
+    final = s.ends_at(s.endings_end(at + 1))  # あまり高いので is correct
+    return replace(at, "たくさん", "よく", "多く", *(["あまり"] if final else []))
 
 
 def counter(s: Sentence, at: int) -> Slip | None:
@@ -173,7 +178,7 @@ def formal_noun(s: Sentence, at: int) -> Slip | None:
 
 def demonstrative(s: Sentence, at: int) -> Slip | None:
     word, following = s.words[at], s.words[at + 1]
-    if word.surface in _DETERMINERS and following.pos == "名詞":
+    if word.surface in _DETERMINERS and following.pos in ("名詞", "形状詞", "形容詞"):
         pronoun = _DETERMINERS[word.surface]
         return replace(at, pronoun, pronoun, pronoun + "の")
     if word.surface in _PRONOUNS and following.surface in ("は", "が", "を"):
