@@ -36,6 +36,7 @@ class Sentence:
 
     def span(self, first: int, last: int) -> tuple[int, int]:
         """Offsets of words[first:last]. An empty span lies at the end of the word before it."""
+        last = min(last, self.size)  # a rule that compares spellings may run into the EDGE
         end = self._morphemes[last - 1].end if last else 0
         return (self._morphemes[first].start if first < last else end), end
 

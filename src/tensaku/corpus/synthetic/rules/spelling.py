@@ -154,7 +154,8 @@ def loanword_in_hiragana(s: Sentence, at: int) -> Slip | None:
     if not borrowed or len(word.surface) < 3 or word.usage == "人名":
         return None
     text = word.surface
-    return replace(at, hiragana(text), hiragana(text[0]) + text[1:], text[:-1] + hiragana(text[-1]))
+    wrong = (hiragana(text), hiragana(text[0]) + text[1:], text[:-1] + hiragana(text[-1]))
+    return replace(at, *(other for other in wrong if other != text))
 
 
 def particle_by_sound(s: Sentence, at: int) -> Slip | None:
