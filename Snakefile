@@ -10,6 +10,9 @@ include: "workflow/rules/alignment.smk"
 include: "workflow/rules/language_model.smk"
 include: "workflow/rules/smt.smk"
 include: "workflow/rules/moses.smk"
+include: "workflow/rules/synthetic.smk"
+include: "workflow/rules/best_systems.smk"
+include: "workflow/rules/combination.smk"
 include: "workflow/rules/evaluation.smk"
 
 

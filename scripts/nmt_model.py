@@ -4,4 +4,5 @@ from tensaku.pipeline.manifest import describe_model
 
 with start_job(globals()) as job:
     manifest = describe_model(job.experiment, "nmt", job.wildcards.tokenization, job.input.data)
-    package(job.input.prepared, job.input.trained, manifest, job.output.model)
+    further = getattr(job.input, "further", ())
+    package(job.input.prepared, job.input.trained, manifest, job.output.model, further)

@@ -8,7 +8,8 @@ namespace tensaku {
 
 enum Orientation : std::size_t { kMonotone, kSwap, kDiscontinuous, kOrientations };
 
-constexpr std::size_t kPhraseScores = 4;
+// The most that a table can give a pair. Those that it lacks are 0.
+constexpr std::size_t kPhraseScores = 8;
 // Moses's logarithm of 0: the floor of every score in a table, and the price of an unknown token.
 constexpr float kLowestScore = -100;
 

@@ -6,6 +6,7 @@
 
 #include "decoder/decoder.hpp"
 #include "decoder/interruption.hpp"
+#include "support/vocabulary.hpp"
 
 namespace tensaku {
 namespace {
@@ -70,6 +71,22 @@ std::vector<double> force(const Model& model, const Settings& settings,
   return scores;
 }
 
+std::vector<double> score_lines(const LanguageModel& model, const std::vector<std::string>& lines) {
+  LmAutomaton automaton(model);
+  std::vector<double> scores;
+  for (const std::string& line : lines) {
+    double score = 0;
+    LmAutomaton::State state = automaton.start();
+    for_each_token(line, [&](std::string_view token) {
+      const LmAutomaton::Step step = automaton.step(state, automaton.word(token));
+      score += step.score;
+      state = step.next;
+    });
+    scores.push_back(score + automaton.end_score(state));
+  }
+  return scores;
+}
+
 void make_settings(Settings* settings, const Features& weights, long distortion_limit,
                    std::size_t stack, double beam_threshold, std::size_t table_limit) {
   if (stack == 0 || table_limit == 0) throw nb::value_error("a limit of 0 leaves no hypothesis");
@@ -79,9 +96,12 @@ void make_settings(Settings* settings, const Features& weights, long distortion_
 }
 
 void write_tables(nb::handle phrases, nb::handle reordering, nb::handle out, nb::bytes folder,
-                  std::size_t memory_bytes) {
-  compile_tables(LineReader(phrases), LineReader(reordering), ChunkWriter(out),
-                 {folder.c_str(), memory_bytes, 1});
+                  std::size_t memory_bytes, std::size_t phrase_scores) {
+  if (phrase_scores < 1 || phrase_scores > kPhraseScores) throw nb::value_error("phrase_scores");
+  std::optional<LineReader> orientations;
+  if (!reordering.is_none()) orientations.emplace(reordering);
+  compile_tables(LineReader(phrases), std::move(orientations), ChunkWriter(out),
+                 {folder.c_str(), memory_bytes, 1}, phrase_scores);
 }
 
 void write_language_model(nb::handle arpa, nb::handle out, nb::bytes folder,
@@ -96,13 +116,19 @@ NB_MODULE(decoder, m) {
   using namespace nanobind::literals;
   using namespace tensaku;
   translate_errors();
-  m.def("compile_tables", &write_tables, "phrases"_a, "reordering"_a, "out"_a, "folder"_a,
-        "memory_bytes"_a);
+  m.attr("PHRASE_SCORES") = kPhraseScores;
+  m.def("compile_tables", &write_tables, "phrases"_a, "reordering"_a.none(), "out"_a, "folder"_a,
+        "memory_bytes"_a, "phrase_scores"_a);
   m.def("compile_language_model", &write_language_model, "arpa"_a, "out"_a, "folder"_a,
         "memory_bytes"_a);
   nb::class_<Settings>(m, "Settings")
       .def("__init__", &make_settings, "weights"_a, "distortion_limit"_a, "stack"_a,
            "beam_threshold"_a, "table_limit"_a);
+  nb::class_<LanguageModel>(m, "LanguageModel")
+      .def(
+          "__init__", [](LanguageModel* lm, nb::bytes path) { new (lm) LanguageModel(path.c_str()); },
+          "path"_a)
+      .def("score", &score_lines, "lines"_a, "The natural logarithm of each line's probability.");
   nb::class_<Model>(m, "Model")
       .def(nb::init<nb::bytes, nb::bytes>(), "tables"_a, "language_model"_a)
       .def("decode", &decode, "settings"_a, "sentences"_a, "count"_a, "ignore_spaces"_a,

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "decoder/features.hpp"
@@ -34,11 +35,14 @@ class PhraseTable {
   void find(std::uint64_t key, std::vector<Translation>& translations) const;
 
  private:
+  std::size_t phrase_scores() const { return file_.properties()[1]; }
+  std::size_t reordering_scores() const { return file_.properties()[2]; }
+
   KeyedFile file_;
 };
 
 // The tables list the same pairs in the same order, a source phrase's side by side.
-void compile_tables(LineReader phrases, LineReader reordering, ChunkWriter out,
-                    const Workspace& workspace);
+void compile_tables(LineReader phrases, std::optional<LineReader> reordering, ChunkWriter out,
+                    const Workspace& workspace, std::size_t phrase_scores = 4);
 
 }  // namespace tensaku

@@ -4,15 +4,23 @@ from tensaku.resources import workflow_root
 from tensaku.text.tokenise import units
 
 FOLDERS = [OUTPUT / system / tokenization for system, tokenization in experiment.chosen()]
+FOLDERS += [OUTPUT / "best"] if IS_BEST and FOLDERS else []
 MODELS = [folder / "model" for folder in FOLDERS]
 CORRECTIONS = [folder / f"{test}.txt" for folder in FOLDERS for test in experiment.data.test]
 TESTS = [WORK / "corpus" / "test" / f"{test}.jsonl" for test in experiment.data.test]
 DEV = WORK / "corpus" / "dev.jsonl"
 PAIRS = [WORK / "corpus" / "train.source.txt", WORK / "corpus" / "train.target.txt"]
 
-# Monolingual text serves only the phrase-based system.
+MIXED_DEV = WORK / "corpus" / "mixed-dev.jsonl"
+SYNTHETIC = [WORK / "corpus" / f"synthetic.{side}.txt" for side in ("source", "target")]
+MIXED = [WORK / "corpus" / f"mixed.{side}.txt" for side in ("source", "target")]
+CORRECT = WORK / "corpus" / "correct.txt"
+
+# Under the paper's recipe, monolingual text serves only the phrase-based system.
 MONOLINGUAL = [WORK / "corpus" / "monolingual.txt"] if experiment.data.monolingual else []
 USED_MONOLINGUAL = MONOLINGUAL if "smt" in experiment.systems else []
+USED_MONOLINGUAL = [CORRECT] if IS_BEST else USED_MONOLINGUAL
+FURTHER_TRAINING = SYNTHETIC if IS_BEST else []
 
 
 def tokens(unit, text):
@@ -31,7 +39,17 @@ def target_in_source_unit(wildcards):
     return tokens(units(wildcards.tokenization)[0], "train.target")
 
 
+def pairs_in_tokens(corpus):
+    def files(wildcards):
+        source, target = units(wildcards.tokenization)
+        return [tokens(source, f"{corpus}.source"), tokens(target, f"{corpus}.target")]
+
+    return files
+
+
 def correct_text(wildcards):
+    if IS_BEST:
+        return tokens(wildcards.unit, "correct")
     return tokens(wildcards.unit, "monolingual" if MONOLINGUAL else "train.target")
 
 
@@ -55,12 +73,16 @@ def fairseq_environment(wildcards):
 
 
 def engine_folder(system, tokenization):
-    return WORK / system / tokenization / experiment.settings_for(system, tokenization).engine
+    engine = "best" if IS_BEST else experiment.settings_for(system, tokenization).engine
+    return WORK / system / tokenization / engine
 
 
 def trained_network(wildcards):
     folder = engine_folder("nmt", wildcards.tokenization)
-    return {"prepared": folder / "prepared", "trained": folder / "trained"}
+    if not IS_BEST:
+        return {"prepared": folder / "prepared", "trained": folder / "trained"}
+    first, *further = (folder / str(n + 1) / "trained" for n in range(experiment.best.ensemble))
+    return {"prepared": folder / "mixed", "trained": first, "further": further}
 
 
 def links(wildcards):

@@ -9,6 +9,8 @@ rule language_model:
         arpa=WORK / "lm/{unit}-{order}-{estimator}/lm.arpa.gz",
     log:
         LOGS / "language_model/{unit}-{order}-{estimator}.log",
+    wildcard_constraints:
+        unit="word|char|class",
     conda:
         tensaku_environment
     threads: budget.smt_threads
@@ -26,6 +28,8 @@ rule compile_language_model:
         compiled=WORK / "lm/{unit}-{order}-{estimator}/lm.bin",
     log:
         LOGS / "compile_language_model/{unit}-{order}-{estimator}.log",
+    wildcard_constraints:
+        unit="word|char|class",
     conda:
         tensaku_environment
     threads: 1

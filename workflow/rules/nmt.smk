@@ -4,7 +4,7 @@
 # Learn BPE or SentencePiece on the corrections.
 rule learn_subwords:
     input:
-        corrections=WORK / "tokens/word/train.target.txt",
+        corrections=tokens("word", "correct" if IS_BEST else "train.target"),
     output:
         subwords=directory(WORK / "subwords/{model}-{size}"),
     log:
@@ -86,7 +86,7 @@ rule nmt_train:
 rule nmt_model:
     input:
         unpack(trained_network),
-        data=[*PAIRS, DEV],
+        data=[*PAIRS, DEV, *FURTHER_TRAINING],
     output:
         model=directory(OUTPUT / "nmt/{tokenization}/model"),
     log:

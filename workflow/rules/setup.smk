@@ -9,6 +9,7 @@ from snakemake_interface_executor_plugins.settings import DeploymentMethod
 
 from tensaku.errors import TensakuError
 from tensaku.pipeline import checks, fairseq, locks
+from tensaku.pipeline.best_triggers import BestTriggers
 from tensaku.pipeline.budget import Budget
 from tensaku.pipeline.demo import over_demo, spare_other_results
 from tensaku.pipeline.gpus import visible_gpus
@@ -66,7 +67,9 @@ try:
     WORK = OUTPUT / "work"
     LOGS = OUTPUT / "logs"
     FAIRSEQ = WORK / "nmt" / "{tokenization}" / "fairseq" / "location.txt"
+    IS_BEST = experiment.recipe == "best"
     triggers = Triggers(experiment, USES_CONDA)
+    best_triggers = BestTriggers(experiment, triggers)
     budget = Budget(experiment, local_cores)
     if workflow.is_main_process:
         take_over(OUTPUT)
@@ -88,7 +91,8 @@ wildcard_constraints:
     tokenization="word-word|char-char|char-word",
     engine="builtin|fairseq|moses",
     unit="word|char",
-    text="train.source|train.target|monolingual",
+    text="(train|synthetic|mixed).(source|target)|monolingual|correct",
+    dev="dev|mixed-dev",
     direction="forward|backward",
     order="[2-6]",
     estimator="builtin|lmplz",

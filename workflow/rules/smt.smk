@@ -67,7 +67,7 @@ rule smt_model:
         unpack(tuned_tables),
         arpa=arpa,
         compiled_lm=compiled_language_model,
-        data=[*PAIRS, DEV, *MONOLINGUAL],
+        data=[*PAIRS, DEV, *MONOLINGUAL, *FURTHER_TRAINING],
     output:
         model=directory(OUTPUT / "smt/{tokenization}/model"),
     log:

@@ -23,12 +23,12 @@ rule tokenise:
 # Cut the dev set for tuning and for the dev loss.
 rule tokenise_dev:
     input:
-        dev=DEV,
+        dev=WORK / "corpus/{dev}.jsonl",
     output:
-        source=WORK / "tokens/{tokenization}/dev.source.txt",
-        references=WORK / "tokens/{tokenization}/dev.references.txt",
+        source=WORK / "tokens/{tokenization}/{dev}.source.txt",
+        references=WORK / "tokens/{tokenization}/{dev}.references.txt",
     log:
-        LOGS / "tokenise_dev/{tokenization}.log",
+        LOGS / "tokenise_dev/{tokenization}.{dev}.log",
     localrule: True
     conda:
         tensaku_environment

@@ -36,6 +36,13 @@ def correct(
     dictionary: Annotated[
         str | None, typer.Option(help="A UniDic in place of the one that the model records.")
     ] = None,
+    min_score: Annotated[
+        float | None,
+        typer.Option(
+            help="For results/best/model: make only edits that score this, from 0 to 1. "
+            "Higher is more precise, and finds less. By default the value chosen on dev."
+        ),
+    ] = None,
 ) -> None:
     """Correct text: one line out for each line in, with only the edits applied."""
     from tensaku.corpus.lines import text_lines
@@ -44,7 +51,7 @@ def correct(
 
     if as_json and diff:
         raise typer.BadParameter("choose one of --json and --diff")
-    system, dictionary = open_model(model, device, dictionary)
+    system, dictionary = open_model(model, device, dictionary, min_score=min_score)
     show = _shower(as_json, diff, dictionary)
     number = 1
     for lines in ready_batches(text_lines(None if file == Path("-") else file, encoding), _BATCH):
@@ -60,11 +67,17 @@ def _shower(as_json: bool, diff: bool, dictionary: str) -> Callable[[str, list["
     from tensaku.text.edits import apply
 
     if as_json:
-        return lambda line, edits: _one_line(asdict(describe(line, edits, dictionary)))
+        return lambda line, edits: _one_line(
+            asdict(describe(line, edits, dictionary), dict_factory=_without_unset)
+        )
     if diff:
         colour = wants_colour()
         return lambda line, edits: show_edits(line, edits, colour)
     return apply
+
+
+def _without_unset(fields: list[tuple[str, object]]) -> dict[str, object]:
+    return {name: value for name, value in fields if value is not None}
 
 
 def _one_line(record: object) -> str:

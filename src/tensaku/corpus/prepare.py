@@ -3,13 +3,13 @@
 import json
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tensaku.corpus.example import Example
 from tensaku.corpus.filters import PAIR_FILTERS, failed_filter, match_key
 from tensaku.corpus.formats.tsv import split_cells
-from tensaku.corpus.read import Reader, read_examples
+from tensaku.corpus.read import Reader, is_plain_text, read_examples
 from tensaku.errors import TensakuError
 from tensaku.settings.data import Corpus, FilterSettings
 from tensaku.store.files import atomic, read_lines, write_json, write_lines
@@ -27,8 +27,11 @@ def prepare_training(
     source: Path,
     target: Path,
     counts: Path,
+    needs_pairs: bool = True,
 ) -> None:
     """Write the normalised pairs that pass the filters, a line each, and how many did not."""
+    if not needs_pairs:
+        corpora = [corpus for corpus in corpora if not is_plain_text(corpus)]
     held_out, reader, verdicts = _held_out(hold_out), Reader(allow_empty=True), _Verdicts()
     with (
         atomic(source) as partial_source,
@@ -42,7 +45,7 @@ def prepare_training(
             if not failed:
                 sources.write(f"{left}\n")
                 targets.write(f"{right}\n")
-        _write_counts(counts, "training pairs", verdicts, PAIR_FILTERS, reader)
+        _write_counts(counts, "training pairs", verdicts, PAIR_FILTERS, reader, needs_pairs)
 
 
 def prepare_monolingual(
@@ -61,9 +64,29 @@ def prepare_monolingual(
         _write_counts(counts, "monolingual sentences", verdicts, ("empty", "hold_out"), reader)
 
 
+def needing_no_change(corpora: Sequence[Corpus], hold_out: Sequence[Corpus]) -> Iterator[str]:
+    """The normalised sentences of training corpora that are plain text or their own correction.
+
+    Lang-8's are left out: there, it means only that nobody corrected them.
+    """
+    held_out = _held_out(hold_out)
+    for corpus in corpora:
+        for record in Reader(allow_empty=True).records(
+            corpus, "text" if is_plain_text(corpus) else "tsv"
+        ):
+            if record.journal is None and record.source in (record.corrections or [record.source]):
+                line = _clean(record.source)
+                if line and line.replace(" ", "") not in held_out:
+                    yield line
+
+
 def prepare_evaluation(corpus: Corpus, out: Path) -> None:
     """Write every example as typed, in JSON Lines."""
-    records = ({"source": e.source, "corrections": e.corrections} for e in read_examples(corpus))
+    save_examples(read_examples(corpus), out)
+
+
+def save_examples(examples: Iterable[Example], out: Path) -> None:
+    records = ({"source": e.source, "corrections": e.corrections} for e in examples)
     write_lines(out, (json.dumps(record, ensure_ascii=False) for record in records))
 
 
@@ -99,13 +122,18 @@ def _held_out(corpora: Sequence[Corpus]) -> set[str]:
 
 
 def _write_counts(
-    path: Path, what: str, verdicts: _Verdicts, filters: Sequence[str], reader: Reader
+    path: Path,
+    what: str,
+    verdicts: _Verdicts,
+    filters: Sequence[str],
+    reader: Reader,
+    needs_some: bool = True,
 ) -> None:
     dropped = {"excluded_journal": reader.excluded_pairs} | {f: verdicts[f] for f in filters}
     kept = verdicts[None]
     read = kept + sum(dropped.values())
     reasons = ", ".join(f"{name} {count:,}" for name, count in dropped.items() if count) or "none"
-    if read and not kept:
+    if needs_some and read and not kept:
         raise TensakuError(f"none of the {read:,} {what} is left; dropped: {reasons}")
     logger.info("Kept %s of %s %s; dropped: %s", f"{kept:,}", f"{read:,}", what, reasons)
     write_json(

@@ -30,6 +30,12 @@ def read_sentences(corpus: Corpus) -> Iterator[str]:
     return Reader().sentences(corpus)
 
 
+def is_plain_text(corpus: Corpus) -> bool:
+    """Whether it holds sentences alone. A .txt file may be a table, too."""
+    first = next(Reader(allow_empty=True).records(corpus, "text"), None)
+    return first is not None and not first.corrections and "\t" not in first.source.strip()
+
+
 def corpus_files(corpus: Corpus) -> list[Path]:
     """Every file that reading may open."""
     paths = paths_on_disk(corpus)

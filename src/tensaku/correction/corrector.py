@@ -14,12 +14,16 @@ from tensaku.text.error_types import classify
 
 @dataclass(frozen=True)
 class Edit:
-    """Replace source[start:end] with text, mending an error of this type."""
+    """Replace source[start:end] with text, mending an error of this type.
+
+    `score` is the probability that the edit is right. Only the model of `recipe: best` gives one.
+    """
 
     start: int
     end: int
     text: str
     type: str
+    score: float | None = None
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Correction:
 
 def describe(source: str, edits: list[plain.Edit], dictionary: str) -> Correction:
     types = classify(source, edits, dictionary) if edits else []
-    typed = [Edit(e.start, e.end, e.text, kind) for e, kind in zip(edits, types, strict=True)]
+    typed = [Edit(**vars(edit), type=kind) for edit, kind in zip(edits, types, strict=True)]
     return Correction(source, plain.apply(source, edits), typed)
 
 
@@ -60,11 +64,16 @@ class Corrector:
 
 
 def load(
-    model: str | PathLike[str], device: str | None = None, *, dictionary: str | None = None
+    model: str | PathLike[str],
+    device: str | None = None,
+    *,
+    dictionary: str | None = None,
+    min_score: float | None = None,
 ) -> Corrector:
     """Open a model folder.
 
     `device` is a torch device for a neural model; by default CUDA when present. `dictionary`
-    names a UniDic in place of the one that the model records.
+    names a UniDic in place of the one that the model records. `min_score`, from 0 to 1, is the
+    least score of an edit that is made: a higher one trades recall for precision.
     """
-    return Corrector(*open_model(expand_home(model), device, dictionary))
+    return Corrector(*open_model(expand_home(model), device, dictionary, min_score=min_score))

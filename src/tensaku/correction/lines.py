@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from tensaku.correction.restore import edits_as_typed
+from tensaku.correction.restore import edits_as_typed, with_scores
 from tensaku.correction.width import Habits
 from tensaku.text.candidates import MAX_SENTENCE_LENGTH, System
 from tensaku.text.edits import Edit, apply
@@ -24,12 +25,12 @@ def find_edits(system: System, lines: Sequence[str], first_line: int = 1) -> lis
     for at in range(0, len(distinct), _CHUNK):
         chunk = distinct[at : at + _CHUNK]
         for sentence, (best, *_) in zip(chunk, system.candidates(chunk), strict=True):
-            edits[sentence] = edits_as_typed(sentence, best.text)
+            edits[sentence] = with_scores(sentence, edits_as_typed(sentence, best.text), best.edits)
     return [
         _in_writers_width(
             line,
             [
-                Edit(start + edit.start, start + edit.end, edit.text)
+                replace(edit, start=start + edit.start, end=start + edit.end)
                 for start, sentence in sentences
                 for edit in edits[sentence]
             ],
@@ -64,10 +65,9 @@ def _in_writers_width(line: str, edits: list[Edit]) -> list[Edit]:
         return edits
     habits = Habits(line)
     return [
-        Edit(
-            edit.start,
-            edit.end,
-            habits.widen(
+        replace(
+            edit,
+            text=habits.widen(
                 edit.text, line[max(edit.start - 1, 0) : edit.start], line[edit.end : edit.end + 1]
             ),
         )

@@ -1,9 +1,9 @@
 """From a system's normalised output back to edits of the sentence as it was typed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tensaku.correction.guard import harmless
-from tensaku.text.edits import Edit, changed_spans
+from tensaku.text.edits import Edit, ScoredEdit, changed_spans
 from tensaku.text.normalise import BLANKS, clusters, normalise, squeeze
 
 
@@ -22,6 +22,16 @@ def edits_as_typed(sentence: str, hypothesis: str) -> list[Edit]:
             start = end = typed[first - 1][1] if first else typed[0][0]
         edits.append(Edit(start, end, "".join(wanted[since:until])))
     return [piece for edit in harmless(sentence, edits) for piece in _around_blanks(sentence, edit)]
+
+
+def with_scores(sentence: str, edits: list[Edit], scored: Sequence[ScoredEdit]) -> list[Edit]:
+    """Give each edit of the text as typed the score of the nearest edit of its normalised form."""
+
+    def score(edit: Edit) -> float:
+        at = len(squeeze(normalise(sentence[: edit.start])))
+        return min(scored, key=lambda other: max(other.start - at, at - other.end, 0)).score
+
+    return [ScoredEdit(e.start, e.end, e.text, score(e)) for e in edits] if scored else edits
 
 
 def _around_blanks(sentence: str, edit: Edit) -> Iterator[Edit]:

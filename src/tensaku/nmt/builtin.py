@@ -36,12 +36,13 @@ def _saved(run: Run) -> tuple[History, float]:
     """The epochs done, and the seconds spent on the next."""
     if (run.state / LAST).exists():
         notes = read_notes(run.state / LAST)
-        history = History(run.state, notes["epochs"])
+        history = History(run.state, notes["epochs"], run.kept, run.patience)
         if history.can_give(run.max_epochs):
             return history, notes["seconds"]
         remove(run.state / LAST)
-        remove(history.weights(history.best().epoch))
-    return History(run.state), 0.0
+        for number in history.leaders():
+            remove(history.weights(number))
+    return History(run.state, (), run.kept, run.patience), 0.0
 
 
 class _Training:
@@ -86,7 +87,7 @@ class _Training:
         gleu = self._judge(weights)
         seconds = round(time.monotonic() - self._began, 1)
         self._history.add(Epoch(number, loss, dev_loss, gleu, update.rate, seconds))
-        if self._history.best().epoch == number:
+        if number in self._history.leaders():
             write_tensors(self._history.weights(number), weights)
         self._began = self._reported = time.monotonic()
         self._save()

@@ -3,13 +3,16 @@
 import logging
 import math
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from torch import Tensor
+
 from tensaku.errors import TensakuError, input_error
 from tensaku.nmt import layout, schedule
+from tensaku.nmt.weights import write_tensors
 from tensaku.settings.nmt import Recipe
 from tensaku.store.files import atomic, write_json
 
@@ -26,11 +29,25 @@ class Epoch:
     seconds: float
 
 
-class History:
-    """Only the best epoch's weights are kept in the `state` folder, so its size is bounded."""
+@dataclass(frozen=True)
+class Average:
+    """Of the best epochs."""
 
-    def __init__(self, state: Path, records: Iterable[dict[str, Any]] = ()) -> None:
-        self._state = state
+    weights: Mapping[str, Tensor]
+    gleu: float
+
+
+class History:
+    """Only the best epochs' weights are kept in the `state` folder, so its size is bounded."""
+
+    def __init__(
+        self,
+        state: Path,
+        records: Iterable[dict[str, Any]] = (),
+        kept: int = 1,
+        patience: int | None = None,
+    ) -> None:
+        self._state, self._kept, self._patience = state, kept, patience
         self.epochs = [Epoch(**record) for record in records]
 
     def records(self) -> list[dict[str, Any]]:
@@ -42,6 +59,11 @@ class History:
     def best(self) -> Epoch:
         """The first epoch with the highest dev GLEU."""
         return max(self.epochs, key=lambda epoch: epoch.gleu)
+
+    def leaders(self) -> list[int]:
+        """The numbers of the epochs whose weights are kept, the best first."""
+        ranked = sorted(self.epochs, key=lambda epoch: -epoch.gleu)
+        return [epoch.epoch for epoch in ranked[: self._kept]]
 
     def weights(self, epoch: int) -> Path:
         return self._state / f"epoch-{epoch}.safetensors"
@@ -56,27 +78,40 @@ class History:
 
     def prune(self) -> None:
         """Delete the weights of the other epochs. Save the records first: they name the best."""
-        for epoch in self.epochs:
-            if epoch is not self.best():
-                self.weights(epoch.epoch).unlink(missing_ok=True)
+        for number in {epoch.epoch for epoch in self.epochs}.difference(self.leaders()):
+            self.weights(number).unlink(missing_ok=True)
 
     def is_complete(self, recipe: Recipe, max_epochs: int) -> bool:
+        if (
+            self._patience
+            and self.epochs
+            and len(self.epochs) >= self.best().epoch + self._patience
+        ):
+            return True
         return len(self.epochs) >= max_epochs or schedule.has_ended(recipe, self.dev_losses())
 
     def can_give(self, max_epochs: int) -> bool:
         """Whether the weights kept are those that a run of at most `max_epochs` would keep."""
-        if self.epochs and self.best().epoch > max_epochs:
+        if max(self.leaders(), default=0) > max_epochs:
             logger.info("The weights kept are from after epoch %d; starting afresh", max_epochs)
             return False
         return True
 
-    def write_result(self, max_epochs: int, out: Path) -> None:
+    def write_result(self, max_epochs: int, out: Path, average: Average | None = None) -> None:
         best = self.best()
         if not (weights := self.weights(best.epoch)).exists():
             raise input_error(weights, None, f"missing; delete {self._state} and train again")
         with atomic(out) as folder:
             training = {"epochs": self.records()[:max_epochs], "chosen": best.epoch}
+            if average:
+                training["average"] = {"epochs": self.leaders(), "gleu": average.gleu}
             write_json(folder / layout.TRAINING, training)
+            if average and average.gleu >= best.gleu:
+                write_tensors(folder / layout.WEIGHTS, average.weights)
+                logger.info(
+                    "Chose the average of the best epochs, with dev GLEU %.2f", average.gleu
+                )
+                return
             shutil.copyfile(weights, folder / layout.WEIGHTS)
         logger.info("Chose epoch %d, with dev GLEU %.2f", best.epoch, best.gleu)
 

@@ -2,25 +2,36 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
 
 from tensaku.errors import TensakuError
-from tensaku.nmt import builtin, layout
+from tensaku.nmt import averaging, builtin, layout
 from tensaku.nmt.codec import read_codecs
 from tensaku.nmt.fairseq import training as fairseq
 from tensaku.nmt.fconv import Fconv
 from tensaku.nmt.limits import Limits
 from tensaku.nmt.run import Run
 from tensaku.nmt.system import NeuralSystem
-from tensaku.settings.nmt import NmtSettings
+from tensaku.settings.nmt import NmtSettings, Recipe
 from tensaku.store.state import fingerprint, open_state
 from tensaku.text.candidates import System
 from tensaku.text.tokenise import Tokenization
 
 logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One of several trainings that lead to a model."""
+
+    recipe: Recipe
+    start: Path
+    max_epochs: int
+    averaged: int = 1
+    patience: int | None = None
 
 
 def train(
@@ -35,13 +46,14 @@ def train(
     out: Path,
     threads: int,
     gpus: int,
+    stage: Stage | None = None,
 ) -> None:
     """Write the best weights and training.json into the folder `out`.
 
     `evaluate` gives a system's dev GLEU, and `evaluation_key` names how it does. Training goes on
     from `state` if that was left by a run that differed at most in `max_epochs` and hardware.
     """
-    recipe = settings.recipe()
+    recipe = stage.recipe if stage else settings.recipe()
     codecs, limits = read_codecs(prepared, tokenization, dictionary), Limits.read(prepared)
     torch.set_num_threads(threads)
 
@@ -67,9 +79,13 @@ def train(
         cuda=gpus > 0,
         processes=max(gpus, 1),
     )
+    if stage:
+        run = replace(run, start=stage.start, max_epochs=stage.max_epochs)
+        run = replace(run, kept=stage.averaged, patience=stage.patience)
     with open_state(state, _fingerprint(run, settings.engine, evaluation_key)):
         try:
-            engine.train(run, judge).write_result(run.max_epochs, out)
+            history = engine.train(run, judge)
+            history.write_result(run.max_epochs, out, averaging.attempt(history, judge))
         except torch.cuda.OutOfMemoryError:
             raise TensakuError(
                 "the GPU ran out of memory; lower nmt.batch_size, raise nmt.gpus, "
@@ -80,5 +96,8 @@ def train(
 def _fingerprint(run: Run, engine: str, evaluation_key: str) -> str:
     # Saved states outlive releases: a field added to Recipe must be left out at its old value.
     files = layout.text_files(run.prepared) + layout.data_files(run.prepared)
-    shaping = {"engine": engine, "precision": run.precision, "seed": run.seed}
+    shaping: dict[str, object] = {"engine": engine, "precision": run.precision, "seed": run.seed}
+    if run.start:
+        files.append(run.start)
+        shaping |= {"kept": run.kept, "patience": run.patience}
     return fingerprint(files, asdict(run.recipe) | shaping | {"evaluation": evaluation_key})

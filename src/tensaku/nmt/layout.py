@@ -29,6 +29,11 @@ def sentences(folder: Path, split: Split, side: Side) -> tuple[Path, Path]:
     return folder / f"{stem}.bin", folder / f"{stem}.idx"
 
 
+def further_weights(folder: Path, number: int) -> Path:
+    """Those of an ensemble's second network and later ones."""
+    return folder / f"weights.{number}.safetensors"
+
+
 def subword_files(folder: Path) -> list[Path]:
     return [path for name in (BPE_CODES, SENTENCEPIECE) if (path := folder / name).exists()]
 

@@ -19,6 +19,11 @@ class Limits:
         limit = self.edit_distance
         return bool(correction) and (limit is None or distance(source, correction) <= limit)
 
+    def widened(self, other: "Limits") -> "Limits":
+        """Of a model that saw both."""
+        farthest = max(self.edit_distance or 0, other.edit_distance or 0)
+        return Limits(max(self.source_tokens, other.source_tokens), farthest)
+
     @classmethod
     def read(cls, folder: Path) -> "Limits":
         saved = read_json(folder / layout.LIMITS)

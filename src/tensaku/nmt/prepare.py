@@ -2,8 +2,10 @@
 
 import logging
 import shutil
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from rapidfuzz.distance.Levenshtein import distance
@@ -32,8 +34,14 @@ def prepare(
     subwords: Path | None,
     settings: NmtSettings,
     out: Path,
+    coverage: float = 1,
+    following: Path | None = None,
 ) -> None:
-    """Write the folder `out`. The dev loss is taken over each source with each reference."""
+    """Write the folder `out`. The dev loss is taken over each source with each reference.
+
+    The dictionaries hold the tokens that make up `coverage` of the text; or they are those of
+    `following`, the prepared data of the model that training will start from.
+    """
     dev = (
         (line, reference)
         for line, references in _side_by_side(dev_source, dev_references)
@@ -45,9 +53,13 @@ def prepare(
         for path in layout.subword_files(subwords) if subwords else ():
             shutil.copyfile(path, folder / path.name)
         cut = cutters(folder, tokenization)
-        _write_text(_side_by_side(source, target), cut, text, "train").write(folder)
+        limits = _write_text(_side_by_side(source, target), cut, text, "train")
+        (limits.widened(Limits.read(following)) if following else limits).write(folder)
         _write_text(dev, cut, text, "valid")
-        (preprocess.binarise if settings.engine == "fairseq" else _binarise)(text, folder)
+        if settings.engine == "fairseq":
+            preprocess.binarise(text, folder)
+        else:
+            _binarise(text, folder, coverage, following)
         remove(text)
 
 
@@ -95,15 +107,25 @@ def _characters(line: str) -> str:
     return unmark(line).replace(" ", "")
 
 
-def _binarise(text: Path, out: Path) -> None:
+def _binarise(text: Path, out: Path, coverage: float, following: Path | None) -> None:
     """Write what fairseq-preprocess would."""
     for side in layout.SIDES:
-        counts: Counter[str] = Counter()
-        for line in read_lines(text / f"train.{side}"):
-            counts.update(line.split())
-        vocabulary = Vocabulary.from_counts(counts)
+        if following:
+            vocabulary = Vocabulary.read(layout.dictionary(following, side))
+        else:
+            counts = _frequent(read_lines(text / f"train.{side}"), coverage)
+            logger.info("The %s side has %s distinct tokens", side, f"{len(counts):,}")
+            vocabulary = Vocabulary.from_counts(counts)
         vocabulary.write(layout.dictionary(out, side))
-        logger.info("The %s side has %s distinct tokens", side, f"{len(counts):,}")
         for split in layout.SPLITS:
             ids = (vocabulary.encode(line.split()) for line in read_lines(text / f"{split}.{side}"))
             write_sentences(ids, len(vocabulary), *layout.sentences(out, split, side))
+
+
+def _frequent(lines: Iterable[str], coverage: float) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for line in lines:
+        counts.update(line.split())
+    rising, spare = sorted(counts.values()), (1 - coverage) * counts.total()
+    least = rising[min(bisect_right(list(accumulate(rising)), spare), len(rising) - 1)]
+    return {token: count for token, count in counts.items() if count >= least}

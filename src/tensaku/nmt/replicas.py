@@ -36,6 +36,8 @@ def open_trainer(run: Run, rank: int = 0) -> Trainer:
     if run.cuda:
         torch.cuda.set_device(rank)
     model = Fconv.fresh(run.architecture(), run.recipe.dropout, run.seed)
+    if run.start:
+        model.load_state_dict(read_tensors(run.start))
     model.to(f"cuda:{rank}" if run.cuda else "cpu")
     trainer = Trainer(model, Pairs.open(run.prepared, "train"), run.recipe, run.precision, run.seed)
     if (run.state / LAST).exists():

@@ -25,6 +25,9 @@ class Run:
     threads: int
     cuda: bool
     processes: int  # with CUDA, one for each GPU
+    start: Path | None = None  # weights to begin with
+    kept: int = 1  # the best epochs whose weights are kept
+    patience: int | None = None  # epochs without a better dev GLEU that end the run
 
     def architecture(self) -> Architecture:
         source, target = (

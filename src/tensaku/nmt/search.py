@@ -22,16 +22,28 @@ class Hypothesis:
 
 @torch.inference_mode()
 def beam_search(
-    model: Fconv, sources: Sequence[Ids], beam: int, banned: Sequence[int]
+    model: Fconv,
+    sources: Sequence[Ids],
+    beam: int,
+    banned: Sequence[int],
+    others: Sequence[Fconv] = (),
 ) -> list[list[Hypothesis]]:
     """Up to `beam` hypotheses for each source, the best first, none with a `banned` token.
 
     Where fairseq cuts off a hypothesis that runs on, this gives it up, so a list may be empty.
+    `others` join the model in an ensemble.
     """
-    search = _Search(model, sources, beam, banned)
+    search = _Search([model, *others], sources, beam, banned)
     while search.sentences:
         search.step()
     return [sorted(found, key=lambda hypothesis: -hypothesis.score) for found in search.finished]
+
+
+def mean_probability(logarithms: Sequence[Tensor]) -> Tensor:
+    """An ensemble averages probabilities, not their logarithms. In and out are logarithms."""
+    if len(logarithms) == 1:
+        return logarithms[0]
+    return torch.stack(list(logarithms)).logsumexp(0) - math.log(len(logarithms))
 
 
 def length_limit(model: Fconv, source: Ids) -> int:
@@ -43,15 +55,18 @@ class _Search:
     """Tensors have a row for each sentence still being searched, and a column a hypothesis."""
 
     def __init__(
-        self, model: Fconv, sources: Sequence[Ids], beam: int, banned: Sequence[int]
+        self, models: Sequence[Fconv], sources: Sequence[Ids], beam: int, banned: Sequence[int]
     ) -> None:
+        model = models[0]
         self.sentences = list(range(len(sources)))
         self.finished: list[list[Hypothesis]] = [[] for _ in sources]
         self._beam = beam
         self._banned = torch.tensor(banned, dtype=torch.long, device=model.device)
         self._limits = [length_limit(model, source) for source in sources]
-        self._reader = Reader(model, sources)
-        self._convolutions = SharedConvolutions(self._reader.convolutions, len(sources))
+        self._readers = {
+            reader: SharedConvolutions(reader.convolutions, len(sources))
+            for reader in (Reader(member, sources) for member in models)
+        }
         self._ids = torch.full((len(sources), 1, 1), EOS, device=model.device)
         self._scores = torch.zeros(len(sources), 1, device=model.device)
 
@@ -66,7 +81,10 @@ class _Search:
         """The best 2 × beam: enough for a full beam even if every hypothesis ends here."""
         position = self._ids.shape[2] - 1
         last = self._ids[..., -1]
-        scores = self._reader.read(last, last.new_full((1, 1), position), self._convolutions)
+        place = last.new_full((1, 1), position)
+        scores = mean_probability(
+            [reader.read(last, place, convolve) for reader, convolve in self._readers.items()]
+        )
         scores.index_fill_(-1, self._banned, -math.inf)
         if position == 0:
             scores[..., EOS] = -math.inf
@@ -99,9 +117,11 @@ class _Search:
             return
         rows = parents.new_tensor(going)
         if len(going) < count:
-            self._reader.keep(rows)
+            for reader in self._readers:
+                reader.keep(rows)
             scores, parents, tokens = scores[rows], parents[rows], tokens[rows]
         origins = (rows[:, None] * hypotheses + parents).flatten()
-        self._convolutions.follow(origins.view_as(tokens).cpu().numpy(), tokens.cpu().numpy())
+        for convolutions in self._readers.values():
+            convolutions.follow(origins.view_as(tokens).cpu().numpy(), tokens.cpu().numpy())
         earlier = self._ids.flatten(0, 1).index_select(0, origins).view(*tokens.shape, length)
         self._ids, self._scores = torch.cat([earlier, tokens[..., None]], dim=2), scores

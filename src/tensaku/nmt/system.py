@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import torch
@@ -14,7 +15,7 @@ from tensaku.nmt.drafting import draft_search
 from tensaku.nmt.fconv import Fconv
 from tensaku.nmt.limits import Limits
 from tensaku.nmt.packing import Packed
-from tensaku.nmt.search import Hypothesis, beam_search
+from tensaku.nmt.search import Hypothesis, beam_search, mean_probability
 from tensaku.nmt.vocabulary import UNK
 from tensaku.nmt.weights import read_tensors
 from tensaku.store.model import MANIFEST, Manifest
@@ -41,7 +42,11 @@ class NeuralSystem:
         limits: Limits,
         beam: int,
         warn: bool = True,
+        others: Sequence[Fconv] = (),
+        summed: bool = False,
     ) -> None:
+        """`others` make an ensemble. With `summed`, `score` gives a sum in place of the mean."""
+        self._others, self._summed = others, summed
         self._model, self._limits, self._beam = model, limits, beam
         self._source, self._target = codecs
         self._banned = self._target.vocabulary.unwritable()
@@ -83,8 +88,8 @@ class NeuralSystem:
 
     def _search_batch(self, sources: Sequence[Encoded]) -> list[list[Hypothesis]]:
         ids = [source.ids for source in sources]
-        if self._beam > 1:
-            return beam_search(self._model, ids, self._beam, self._banned)
+        if self._beam > 1 or self._others:
+            return beam_search(self._model, ids, self._beam, self._banned, self._others)
         drafts = [self._target.draft(source, self._source.unit) for source in sources]
         return draft_search(self._model, ids, drafts, self._banned)
 
@@ -128,8 +133,10 @@ class NeuralSystem:
             Packed.of([encoded.ids for encoded in side], self._model.device)
             for side in zip(*pairs, strict=True)
         )
-        scores = self._model.log_probabilities(source, target).masked_fill(target.ids == UNK, 0)
-        return (target.pad(scores[:, None]).sum((1, 2)) / target.lengths).tolist()
+        each = [model.log_probabilities(source, target) for model in (self._model, *self._others)]
+        scores = mean_probability(each).masked_fill(target.ids == UNK, 0)
+        sums = target.pad(scores[:, None]).sum((1, 2))
+        return (sums if self._summed else sums / target.lengths).tolist()
 
 
 def _batches(lengths: Mapping[int, int], size: int) -> Iterator[list[int]]:
@@ -140,17 +147,27 @@ def _batches(lengths: Mapping[int, int], size: int) -> Iterator[list[int]]:
 
 
 def load(
-    folder: Path, manifest: Manifest, dictionary: str, device: str | None, threads: int | None
+    folder: Path,
+    manifest: Manifest,
+    dictionary: str,
+    device: str | None,
+    threads: int | None,
+    combined: bool = False,
 ) -> NeuralSystem:
-    """Open a model folder. `threads` sets torch's threads, which the whole process shares."""
+    """Open a model folder. `threads` sets torch's threads, which the whole process shares.
+
+    A system that is `combined` with others sums its scores, and keeps its failures to itself.
+    """
     if threads:
         torch.set_num_threads(threads)
-    place, beam = _usable_device(device), manifest.settings.get("beam")
+    place, beam = usable_device(device), manifest.settings.get("beam")
     if type(beam) is not int or beam < 1:
         raise input_error(folder / MANIFEST, None, "settings.beam must be a whole number from 1")
     codecs = read_codecs(folder, manifest.tokenization, dictionary)
     model = read_fconv(folder / layout.WEIGHTS).to(place)
-    return NeuralSystem(model, codecs, Limits.read(folder), beam)
+    further = takewhile(Path.exists, (layout.further_weights(folder, at) for at in range(2, 100)))
+    others = [read_fconv(path).to(place) for path in further]
+    return NeuralSystem(model, codecs, Limits.read(folder), beam, not combined, others, combined)
 
 
 def read_fconv(path: Path) -> Fconv:
@@ -160,7 +177,7 @@ def read_fconv(path: Path) -> Fconv:
         raise input_error(path, None, f"not the weights of an fconv model: {error}") from None
 
 
-def _usable_device(name: str | None) -> torch.device:
+def usable_device(name: str | None) -> torch.device:
     try:
         device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
         torch.zeros(1, device=device).item()

@@ -64,7 +64,7 @@ class Trainer:
         if start == 0:
             self._totals.zero_()
         for done, at in enumerate(order[start:], start + 1):
-            rate = schedule.rate(self._recipe, self.updates, dev_losses)
+            rate = schedule.rate(self._recipe, self.updates, dev_losses, len(self.batches))
             self.update(self.batches[at], rate)
             yield Update(done, rate, self._totals[0] / self._totals[1] / math.log(2))
 

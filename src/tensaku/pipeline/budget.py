@@ -10,7 +10,7 @@ from tensaku.pipeline.gpus import visible_gpus
 from tensaku.settings.experiment import Experiment
 from tensaku.smt.moses.programs import uses_mgiza
 
-Text = Literal["train", "monolingual", "evaluation", "all"]
+Text = Literal["train", "monolingual", "evaluation", "all", "synthetic"]
 Resources = dict[str, Any]
 
 _MOST_THREADS = 16
@@ -27,12 +27,12 @@ class Budget:
         """For a step of COSTS that needs no GPU, and grows with the corpora named by `text`."""
         return self._scaled(lambda wildcards: COSTS[step], text)
 
-    def of_nmt_training(self) -> Resources:
+    def of_nmt_training(self, text: Text = "train") -> Resources:
         def cost(wildcards: Any) -> Cost:
             size = self._experiment.nmt_for(wildcards.tokenization).size
             return COSTS[f"nmt_{size}"].for_processes(max(self.gpus(wildcards), 1))
 
-        return self._scaled(cost, "train") | {"gpu": self.gpus}
+        return self._scaled(cost, text) | {"gpu": self.gpus}
 
     def of_language_model(self) -> Resources:
         def cost(wildcards: Any) -> Cost:
@@ -53,6 +53,10 @@ class Budget:
 
     def smt_threads(self, wildcards: Any) -> int:
         return self._share_of_cores
+
+    def all_threads(self, wildcards: Any) -> int:
+        """For a job that all others wait for, or that waits for them."""
+        return min(self._local_cores() or 4, _MOST_THREADS)
 
     def giza_threads(self, wildcards: Any) -> int:
         settings = self._experiment.smt_for(wildcards.tokenization)
@@ -109,9 +113,12 @@ class Budget:
                 ],
             )
         )
+        pairs = self._experiment.best.synthetic_pairs
+        synthetic = pairs * 150e-6 if pairs else min(16 * (train + monolingual), 90)
         return {
             "train": train,
             "monolingual": monolingual or train / 2,
             "evaluation": evaluation,
             "all": train + monolingual + evaluation,
+            "synthetic": train + synthetic,
         }

@@ -5,12 +5,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tensaku.corpus.filters import match_key
+from tensaku.corpus.locate import existing
 from tensaku.corpus.read import corpus_files, read_examples
 from tensaku.errors import TensakuError
 from tensaku.nmt.fairseq import programs as fairseq
 from tensaku.settings.data import Corpus, DataSettings
 from tensaku.settings.experiment import Experiment
 from tensaku.settings.files import Key
+from tensaku.settings.nmt import NmtSettings
+from tensaku.settings.smt import SmtSettings
 from tensaku.settings.validate import describe
 from tensaku.smt.moses import programs as moses
 from tensaku.text.dictionary import identify
@@ -50,10 +53,15 @@ def check(experiment: Experiment, files: Sequence[Path], fairseq_is_provided: bo
         identify(experiment.dictionary)
     for system, tokenization in experiment.chosen():
         with faults.at(system):
-            if system == "smt":
+            if experiment.recipe == "best":
+                _check_suits_best(experiment.settings_for(system, tokenization))
+            elif system == "smt":
                 moses.check(experiment.smt_for(tokenization))
             elif experiment.nmt_for(tokenization).engine == "fairseq" and not fairseq_is_provided:
                 fairseq.check()
+    if experiment.recipe == "best" and experiment.best.embeddings:
+        with faults.at("best", "embeddings"):
+            existing(experiment.best.embeddings)
     faults.refuse()
     warnings = list(_compare_dev_and_tests(experiment.data, faults))
     faults.refuse()
@@ -68,6 +76,13 @@ def check_gpus(experiment: Experiment, visible: int) -> None:
                 f"nmt.gpus asks for {asked} and this machine shows {visible}; "
                 "check nvidia-smi and CUDA_VISIBLE_DEVICES, or set it to 0 for the CPU"
             )
+
+
+def _check_suits_best(settings: NmtSettings | SmtSettings) -> None:
+    if settings.engine != "builtin":
+        raise TensakuError(f"`recipe: best` needs `engine: builtin`, not {settings.engine}")
+    if isinstance(settings, SmtSettings) and settings.aligner != "edit":
+        raise TensakuError("`recipe: best` aligns by edit distance; remove `aligner`")
 
 
 def _check_output(output: Path) -> None:

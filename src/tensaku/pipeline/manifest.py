@@ -27,7 +27,25 @@ def describe_model(
     )
 
 
+def describe_combination(experiment: Experiment, data: Iterable[Path]) -> Manifest:
+    return Manifest(
+        system="best",
+        engine="builtin",
+        tokenization="char-char",  # its parts have their own
+        dictionary=identify(experiment.dictionary),
+        settings=experiment.best.model_dump(mode="json"),
+        seed=experiment.seed,
+        experiment=experiment.model_dump(mode="json", include={"recipe", "filters", "unit"}),
+        data={path.stem: checksum(path) for path in data},
+    )
+
+
 def shared_settings(experiment: Experiment, system: SystemName) -> dict[str, Any]:
     """The keys outside the system's own section that shape its model."""
     keys = {"recipe", "filters", "unit"} if system == "nmt" else {"recipe", "filters"}
-    return experiment.model_dump(mode="json", include=keys)
+    shared = experiment.model_dump(mode="json", include=keys)
+    if experiment.recipe == "best":
+        own = {"embeddings", "patience", "average", "ensemble"} if system == "nmt" else {"tunings"}
+        shared["best"] = experiment.best.model_dump(mode="json", include={"synthetic_pairs", *own})
+        shared["unit"] = experiment.unit
+    return shared

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from tensaku.pipeline.corrections import belongs_to
-from tensaku.report.results import Results, Variant
+from tensaku.report.results import BEST, Results, Variant
 from tensaku.settings.experiment import VARIANTS, Experiment
 from tensaku.store.files import read_json
 from tensaku.store.model import MANIFEST
@@ -34,14 +34,15 @@ def collect(experiment: Experiment) -> Results:
 
 def _variants(experiment: Experiment, tests: Mapping[str, Path]) -> Iterator[Variant]:
     """This run's variants, and those that earlier runs left on the same test sets."""
-    for system, tokenization in VARIANTS:
-        folder = experiment.output / system / tokenization
+    chosen = [*experiment.chosen(), *([BEST] if experiment.recipe == "best" else [])]
+    for system, tokenization in [*VARIANTS, BEST]:
+        folder = experiment.output / system / ("" if system == "best" else tokenization)
         if not (folder / "model" / MANIFEST).is_file():
             continue
         outputs = {}
         for name, test in tests.items():
             path = folder / f"{name}.txt"
-            is_current = (system, tokenization) in experiment.chosen()
+            is_current = (system, tokenization) in chosen
             if is_current or (path.is_file() and belongs_to(path, test)):
                 outputs[name] = path
             else:
@@ -55,6 +56,8 @@ def _counts(experiment: Experiment, variants: Iterable[Variant]) -> Iterator[tup
     yield "Training pairs", work / "corpus" / "train.counts.json"
     if experiment.data.monolingual:
         yield "Monolingual sentences", work / "corpus" / "monolingual.counts.json"
+    if experiment.recipe == "best":
+        return
     for name in (variant.tokenization for variant in variants if variant.system == "smt"):
         yield f"SMT pairs, {name}", work / "smt" / name / "pairs.counts.json"
 

@@ -41,6 +41,7 @@ class Triggers:
             "train": _corpora(self._data.train),
             "hold_out": _corpora(self._data.hold_out),
             "filters": self._experiment.filters.model_dump(),
+            "recipe": self._experiment.recipe,
         }
 
     def monolingual_files(self, wildcards: Any) -> list[Path]:
@@ -59,10 +60,10 @@ class Triggers:
         return {"corpus": _corpora([self._experiment.evaluation_corpus(wildcards.get("test"))])}
 
     def tokens(self, wildcards: Any) -> Settings:
-        return self._words_among([wildcards.unit])
+        return self.words_among([wildcards.unit])
 
     def dev_tokens(self, wildcards: Any) -> Settings:
-        return self._words_among(units(wildcards.tokenization))
+        return self.words_among(units(wildcards.tokenization))
 
     def fairseq(self, wildcards: Any) -> Settings:
         return {"found": "conda" if self._uses_conda else shutil.which("fairseq-train")}
@@ -71,7 +72,7 @@ class Triggers:
         experiment = self._experiment
         return {
             **experiment.nmt_for(wildcards.tokenization).training_keys(),
-            **self._words_among([experiment.unit]),
+            **self.words_among([experiment.unit]),
             "seed": experiment.seed,
             "unit": experiment.unit,
         }
@@ -114,7 +115,7 @@ class Triggers:
     def _dictionary(self) -> DictionaryId:
         return identify(self._experiment.dictionary)
 
-    def _words_among(self, used: Iterable[str]) -> Settings:
+    def words_among(self, used: Iterable[str]) -> Settings:
         """The same dictionary in another folder cuts the same words."""
         return {"dictionary_entries": self._dictionary.entries} if "word" in used else {}
 
@@ -127,12 +128,12 @@ class Triggers:
         }
 
     def _left_by_other_runs(self) -> list[Path]:
-        return [
-            path
-            for system, tokenization in VARIANTS
-            if (system, tokenization) not in self._experiment.chosen()
-            for path in sorted((self._experiment.output / system / tokenization).glob("*.txt"))
+        others = [
+            Path(*variant) for variant in VARIANTS if variant not in self._experiment.chosen()
         ]
+        others += [] if self._experiment.recipe == "best" else [Path("best")]
+        output = self._experiment.output
+        return [path for folder in others for path in sorted((output / folder).glob("*.txt"))]
 
 
 def _is_giza(option: str) -> bool:

@@ -16,7 +16,7 @@ from tensaku.report.plots import Plot, training_plots
 from tensaku.report.records import Counts, Model, Overlap, Training, Usage, read_record
 from tensaku.report.results import Results
 from tensaku.report.table import Table
-from tensaku.report.tables import agreement, corpora, edits, examples, gleu, run
+from tensaku.report.tables import agreement, combination, corpora, edits, examples, gleu, run
 from tensaku.store.model import MANIFEST
 from tensaku.text.tokenise import Unit
 
@@ -76,12 +76,20 @@ def gather(results: Results) -> Content:
     models = [(v, read_record(v.model / MANIFEST, Model)) for v in results.variants]
     # Logs may have been cleared away, which is no reason to go without a report.
     usage = [read_record(path, Usage) for path in results.usage if path.exists()]
+    combined = [
+        table(training, results.unit)
+        for _, training in trainings
+        for table in (combination.ablation, combination.trade_off)
+        if training.trials
+    ]
+    # Under `recipe: best` the curves are of a dev set with correct sentences added.
+    unchanged = _unchanged_gleu(dev, results) if results.settings.get("recipe") != "best" else None
     return Content(
         warnings=findings.warnings(evaluations, overlap, len(dev)),
         gleu=gleu.overview(evaluations, [variant.name for variant in results.variants]),
         tests=[_panel(evaluation, results.unit) for evaluation in evaluations],
-        plots=training_plots(trainings, results.unit, _unchanged_gleu(dev, results)),
-        training=[run.epochs(trainings), run.iterations(trainings)],
+        plots=training_plots(trainings, results.unit, unchanged),
+        training=[*combined, run.epochs(trainings), run.iterations(trainings)],
         corpora=_corpora(results, dev, evaluations, overlap),
         cost=[run.stages(usage), run.jobs(usage)] if usage else [],
         signatures=run.signatures(evaluations),

@@ -11,8 +11,8 @@ from tensaku.report.results import Variant
 @dataclass(frozen=True)
 class Curve:
     variant: Variant
-    points: Mapping[int, float]
-    chosen: int | None
+    points: Mapping[float, float]
+    chosen: float | None
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Plot:
 
 
 def training_plots(
-    trainings: Sequence[tuple[Variant, Training]], unit: str, source_gleu: float
+    trainings: Sequence[tuple[Variant, Training]], unit: str, source_gleu: float | None
 ) -> list[Plot]:
     """The neural systems' epochs and MERT's iterations, where the run has any."""
     epochs = [
@@ -47,7 +47,13 @@ def training_plots(
         Curve(variant, _known({i.iteration: i.bleu for i in training.iterations}), training.chosen)
         for variant, training in trainings
     ]
+    on_gleu = [
+        Curve(variant, _known({i.iteration: i.gleu for i in training.iterations}), training.chosen)
+        for variant, training in trainings
+    ]
+    trade_offs = [_trade_off(*pair) for pair in trainings]
     plots = [
+        Plot("Precision against recall on dev", "recall", f"{unit} precision", _drawn(trade_offs)),
         Plot("Dev GLEU by epoch", "epoch", f"{unit} GLEU", _drawn(epochs), source_gleu),
         Plot(
             "Dev BLEU during MERT",
@@ -55,11 +61,20 @@ def training_plots(
             "BLEU, on each system's own tokens",
             _drawn(iterations),
         ),
+        Plot("Dev GLEU during MERT", "iteration", f"{unit} GLEU", _drawn(on_gleu)),
     ]
     return [plot for plot in plots if plot.curves]
 
 
-def _known(points: Mapping[int, float | None]) -> dict[int, float]:
+def _trade_off(variant: Variant, training: Training) -> Curve:
+    """As the least score of an edit falls."""
+    points = {round(one.recall, 1): one.precision for one in reversed(training.curve) if one.recall}
+    least = training.chosen_min_score()
+    chosen = (round(one.recall, 1) for one in training.curve if one.min_score == least)
+    return Curve(variant, points, next(chosen, None))
+
+
+def _known(points: Mapping[int, float | None]) -> dict[float, float]:
     return {x: y for x, y in points.items() if y is not None}
 
 

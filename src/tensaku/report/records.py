@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from tensaku.errors import input_error
 
@@ -53,15 +53,34 @@ class Epoch(BaseModel):
 
 class Iteration(BaseModel):
     iteration: int
-    bleu: float
+    bleu: float | None = None
+    gleu: float | None = None  # in place of BLEU, under `recipe: best`
+
+
+class Trial(BaseModel):
+    """A combination's figures on dev, at one least score."""
+
+    trial: str = ""
+    min_score: float
+    gleu: float
+    precision: float
+    recall: float
+    f05: float = Field(alias="f0.5")
+    changed: float
 
 
 class Training(BaseModel):
-    """A neural model has epochs, and a phrase-based one has iterations of MERT."""
+    """A neural model has epochs, a phrase-based one iterations of MERT, a combination trials."""
 
     epochs: list[Epoch] = []
     iterations: list[Iteration] = []
     chosen: int | None = None
+    trials: list[Trial] = []
+    chosen_trial: str = ""
+    curve: list[Trial] = []
+
+    def chosen_min_score(self) -> float | None:
+        return next((one.min_score for one in self.trials if one.trial == self.chosen_trial), None)
 
 
 def read_record(path: Path, kind: type[_Record]) -> _Record:

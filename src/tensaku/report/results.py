@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+BEST = "best", "-"  # the system and tokenization of `recipe: best`'s own model
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -17,6 +19,8 @@ class Variant:
 
     @property
     def name(self) -> str:
+        if (self.system, self.tokenization) == BEST:
+            return "Best model"
         return f"{self.system.upper()} {self.tokenization}"
 
 

@@ -5,10 +5,11 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from tensaku.errors import TensakuError
 from tensaku.paths import expand_home
+from tensaku.settings.best import NMT_DEFAULTS, SMT_DEFAULTS, BestSettings
 from tensaku.settings.data import Corpus, DataSettings, FilterSettings
 from tensaku.settings.nmt import NmtSettings
 from tensaku.settings.section import Section
@@ -55,8 +56,8 @@ class Experiment(Section):
         ("word-word", "char-char", "char-word"), min_length=1
     )
     """The unit of the source, then that of the correction."""
-    recipe: Literal["paper"] = "paper"
-    """`paper` follows Koyama et al. (2020)."""
+    recipe: Literal["paper", "best"] = "paper"
+    """`paper` follows Koyama et al. (2020). `best` adds synthetic errors and combines systems."""
     unit: Unit = "word"
     """The unit of the dev GLEU that chooses the epoch."""
     dictionary: str = DEFAULT_DICTIONARY
@@ -64,8 +65,18 @@ class Experiment(Section):
     filters: FilterSettings = FilterSettings()
     nmt: NmtSettings = NmtSettings()
     smt: SmtSettings = SmtSettings()
+    best: BestSettings = BestSettings()
     variants: dict[VariantName, dict[str, Any]] = Field(default_factory=dict)
     """Keys of `nmt` or `smt` for one variant alone, as in `nmt/char-char: {beam: 5}`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _correct_text_suffices(cls, config: Any) -> Any:
+        """Under `best`, `data.monolingual` may stand in for `data.train`."""
+        match config:
+            case {"recipe": "best", "data": {"monolingual": text, **rest}} if not rest.get("train"):
+                return config | {"data": rest | {"train": text}}
+        return config
 
     @field_validator("systems", "tokenizations")
     @classmethod
@@ -103,17 +114,17 @@ class Experiment(Section):
         return self.smt
 
     def nmt_for(self, tokenization: str) -> NmtSettings:
-        return self._overridden(self.nmt, f"nmt/{tokenization}")
+        return self._overridden(self.nmt, f"nmt/{tokenization}", NMT_DEFAULTS)
 
     def smt_for(self, tokenization: str) -> SmtSettings:
-        return self._overridden(self.smt, f"smt/{tokenization}")
+        return self._overridden(self.smt, f"smt/{tokenization}", SMT_DEFAULTS)
 
     def settings_for(self, system: str, tokenization: str) -> NmtSettings | SmtSettings:
         return self.nmt_for(tokenization) if system == "nmt" else self.smt_for(tokenization)
 
-    def _overridden(self, settings: _Settings, variant: Any) -> _Settings:
-        merged = merge(settings.model_dump(exclude_unset=True), self.variants.get(variant, {}))
-        return type(settings).model_validate(merged)
+    def _overridden(self, settings: _Settings, variant: Any, if_best: dict[str, Any]) -> _Settings:
+        own = merge(settings.model_dump(exclude_unset=True), self.variants.get(variant, {}))
+        return type(settings).model_validate(merge(if_best, own) if self.recipe == "best" else own)
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

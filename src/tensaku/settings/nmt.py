@@ -22,8 +22,8 @@ class Recipe:
     rate: float
     clip_norm: float
     label_smoothing: float
-    schedule: Literal["plateau", "inverse_sqrt"]
-    warmup: int  # updates over which the inverse_sqrt schedule rises from zero
+    schedule: Literal["plateau", "inverse_sqrt", "one_pass"]
+    warmup: int  # updates over which the last two schedules rise from zero
 
 
 _RECIPES = {

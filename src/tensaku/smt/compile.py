@@ -3,12 +3,14 @@
 import gzip
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from tensaku._native import decoder  # type: ignore[attr-defined]
 from tensaku.errors import input_error
+from tensaku.smt.ini import FEATURES, TRANSLATION_MODEL
 from tensaku.smt.tables import PHRASE_TABLE, REORDERING_TABLE
 from tensaku.store.files import atomic
 
@@ -17,7 +19,13 @@ _SORTING_BYTES = 256 << 20  # what does not fit goes through temporary files bes
 
 def compile_tables(tables: Path, out: Path) -> None:
     """Join the phrase table and the reordering table of the folder `tables` in one file."""
-    _compile(decoder.compile_tables, [tables / PHRASE_TABLE, tables / REORDERING_TABLE], out)
+    compiler = partial(decoder.compile_tables, phrase_scores=FEATURES[TRANSLATION_MODEL])
+    _compile(compiler, [tables / PHRASE_TABLE, tables / REORDERING_TABLE], out)
+
+
+def compile_phrase_table(table: Path, scores: int, out: Path) -> None:
+    """For a model with no reordering table, and so many scores for each phrase pair."""
+    _compile(partial(decoder.compile_tables, phrase_scores=scores), [table, None], out)
 
 
 def compile_language_model(arpa: Path, out: Path) -> None:
@@ -25,9 +33,9 @@ def compile_language_model(arpa: Path, out: Path) -> None:
     _compile(decoder.compile_language_model, [arpa], out)
 
 
-def _compile(compiler: Callable[..., None], texts: list[Path], out: Path) -> None:
+def _compile(compiler: Callable[..., None], texts: Sequence[Path | None], out: Path) -> None:
     with ExitStack() as stack:
-        readers = [stack.enter_context(_GzipReader(path)) for path in texts]
+        readers = [path and stack.enter_context(_GzipReader(path)) for path in texts]
         file = stack.enter_context(stack.enter_context(atomic(out)).open("wb"))
         compiler(*readers, file, os.fsencode(out.parent), _SORTING_BYTES)
 

@@ -12,6 +12,13 @@ from tensaku._native import decoder  # type: ignore[attr-defined]
 from tensaku.errors import input_error
 from tensaku.smt import ini
 
+# The native decoder has a slot for every feature that any model can have.
+_SLOTS = [
+    (name, at)
+    for name, size in (ini.FEATURES | {ini.TRANSLATION_MODEL: decoder.PHRASE_SCORES}).items()
+    for at in range(size)
+]
+
 
 @dataclass(frozen=True)
 class NBest:
@@ -35,21 +42,30 @@ class Decoder:
     ) -> list[NBest]:
         """With `ignore_spaces`, outputs that differ only in where tokens end count as one."""
         lists = self._model.decode(_settings(config), lines, count, ignore_spaces, self._threads)
-        return [self._nbest(*outputs) for outputs in lists]
+        used = _used_slots(config)
+        return [self._nbest(*outputs, used=used) for outputs in lists]
 
     def force(self, lines: Sequence[str], texts: Sequence[str], config: ini.Ini) -> list[float]:
         """The best score of any tokens that, joined without spaces, spell each text; else -inf."""
         return self._model.force(_settings(config), lines, texts, self._threads)
 
-    def _nbest(self, texts: list[bytes], scores: list[float], features: bytes) -> NBest:
+    def _nbest(
+        self, texts: list[bytes], scores: list[float], features: bytes, *, used: list[int]
+    ) -> NBest:
         try:
             lines = [text.decode() for text in texts]
         except UnicodeDecodeError:
             raise input_error(self._tables, None, "a phrase in it is not UTF-8") from None
-        # The last column is the unknown word penalty.
-        return NBest(lines, scores, np.frombuffer(features).reshape(len(lines), -1)[:, :-1])
+        return NBest(lines, scores, np.frombuffer(features).reshape(len(lines), -1).take(used, 1))
+
+
+def _used_slots(config: ini.Ini) -> list[int]:
+    weights = config.weights
+    return [slot for slot, (name, at) in enumerate(_SLOTS) if at < len(weights.get(name, ()))]
 
 
 def _settings(config: ini.Ini) -> object:
+    weights = np.zeros(len(_SLOTS))
+    weights[_used_slots(config)] = ini.flatten(config.weights)
     unknown = config.weights.get(ini.UNKNOWN_WORD_PENALTY, [1.0])
-    return decoder.Settings(ini.flatten(config.weights) + unknown, **config.search.model_dump())
+    return decoder.Settings(weights.tolist() + unknown, **config.search.model_dump())

@@ -15,6 +15,7 @@ from tensaku.settings.smt import SearchSettings
 
 Weights = dict[str, list[float]]
 
+TRANSLATION_MODEL = "TranslationModel0"
 # Each tuned feature's number of weights, in the order of Moses's n-best lists.
 FEATURES = {
     "LexicalReordering0": 6,
@@ -22,7 +23,7 @@ FEATURES = {
     "LM0": 1,
     "WordPenalty0": 1,
     "PhrasePenalty0": 1,
-    "TranslationModel0": 4,
+    TRANSLATION_MODEL: 4,
 }
 UNKNOWN_WORD_PENALTY = "UnknownWordPenalty0"  # has a weight, which is never tuned
 
@@ -35,6 +36,25 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
+class Layout:
+    """A template in moses_config, and the tuned features that it declares."""
+
+    template: str
+    features: Mapping[str, int]
+
+
+PAPER = Layout("moses.ini", FEATURES)
+BEST = Layout(
+    "best.ini",
+    {"Distortion0": 1, "LM0": 1, "WordPenalty0": 1, "PhrasePenalty0": 1, TRANSLATION_MODEL: 7},
+)
+
+
+def layout_of(recipe: str | None) -> Layout:
+    return BEST if recipe == "best" else PAPER
+
+
+@dataclass(frozen=True)
 class Ini:
     """What the built-in decoder takes from a moses.ini."""
 
@@ -42,13 +62,13 @@ class Ini:
     weights: Weights
 
 
-def template_path() -> Path:
-    return workflow_root() / "moses_config" / "moses.ini"
+def template_path(layout: Layout = PAPER) -> Path:
+    return workflow_root() / "moses_config" / layout.template
 
 
-def initial_weights() -> Weights:
+def initial_weights(layout: Layout = PAPER) -> Weights:
     """Where tuning starts: the template's weights."""
-    return read_weights(template_path())
+    return read_weights(template_path(layout), layout)
 
 
 def render(
@@ -58,12 +78,13 @@ def render(
     order: int,
     search: SearchSettings,
     weights: Mapping[str, Sequence[float]] | None = None,
+    layout: Layout = PAPER,
 ) -> str:
     """The text of a moses.ini. Features not in `weights` keep the template's.
 
     Moses cannot read a path that holds a space.
     """
-    path = template_path()
+    path = template_path(layout)
     try:
         text = Template(_read_text(path)).substitute(
             search.model_dump(),
@@ -84,7 +105,7 @@ def _with_weights(line: str, weights: Mapping[str, Sequence[float]]) -> str:
     return f"{name}= {' '.join(repr(float(weight)) for weight in weights[name])}"
 
 
-def read(path: Path) -> Ini:
+def read(path: Path, layout: Layout = PAPER) -> Ini:
     """The search settings and the weights. What the file leaves out has Moses's default."""
     found: dict[str, tuple[int, str]] = {}
     for section, number, line in _entries(path):
@@ -96,7 +117,7 @@ def read(path: Path) -> Ini:
             for key, _, value in (field.partition("=") for field in line.split()):
                 if key == "table-limit":
                     found["table_limit"] = number, value
-    return Ini(_search(path, found), read_weights(path))
+    return Ini(_search(path, found), read_weights(path, layout))
 
 
 def named_files(path: Path) -> list[str]:
@@ -116,7 +137,7 @@ def _search(path: Path, found: Mapping[str, tuple[int, str]]) -> SearchSettings:
         raise input_error(path, found[key][0], cause) from None
 
 
-def read_weights(path: Path) -> Weights:
+def read_weights(path: Path, layout: Layout = PAPER) -> Weights:
     """The [weight] section, which must hold every tuned feature."""
     weights: Weights = {}
     for section, number, line in _entries(path):
@@ -124,14 +145,14 @@ def read_weights(path: Path) -> Weights:
             name, _, values = (part.strip() for part in line.partition("="))
             if name in weights:
                 raise input_error(path, number, f"{name} has weights on an earlier line too")
-            weights[name] = _numbers(path, number, name, values)
-    if missing := [name for name in FEATURES if name not in weights]:
+            weights[name] = _numbers(path, number, name, values, layout)
+    if missing := [name for name in layout.features if name not in weights]:
         raise input_error(path, None, f"[weight] has no line for {', '.join(missing)}")
     return weights
 
 
-def _numbers(path: Path, number: int, name: str, values: str) -> list[float]:
-    sizes = FEATURES | {UNKNOWN_WORD_PENALTY: 1}
+def _numbers(path: Path, number: int, name: str, values: str, layout: Layout) -> list[float]:
+    sizes = {**layout.features, UNKNOWN_WORD_PENALTY: 1}
     if name not in sizes:
         raise input_error(path, number, f"no feature is named {name}; expected {', '.join(sizes)}")
     try:
@@ -167,9 +188,10 @@ def _read_text(path: Path) -> str:
 
 def flatten(weights: Mapping[str, Sequence[float]]) -> list[float]:
     """The tuned weights, in the order of the features in an n-best list."""
-    return [weight for name in FEATURES for weight in weights[name]]
+    return [weight for name in FEATURES for weight in weights.get(name, ())]
 
 
-def unflatten(vector: Sequence[float]) -> Weights:
+def unflatten(vector: Sequence[float], layout: Layout = PAPER) -> Weights:
     values = iter(vector)
-    return {name: [float(next(values)) for _ in range(size)] for name, size in FEATURES.items()}
+    sizes = layout.features.items()
+    return {name: [float(next(values)) for _ in range(size)] for name, size in sizes}

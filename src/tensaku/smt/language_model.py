@@ -2,14 +2,26 @@
 
 import logging
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
-from tensaku._native import kneser_ney  # type: ignore[attr-defined]
+from tensaku._native import decoder, kneser_ney  # type: ignore[attr-defined]
 from tensaku.smt.gzip_writer import open_gzip
 from tensaku.smt.memory import sorting_bytes
 from tensaku.store.files import atomic
 
 logger = logging.getLogger(__name__)
+
+
+class LanguageModel:
+    """A compiled model. Its scores are those that KenLM gives the ARPA file."""
+
+    def __init__(self, compiled: Path) -> None:
+        self._model = decoder.LanguageModel(os.fsencode(compiled))
+
+    def score(self, lines: Sequence[str]) -> list[float]:
+        """The natural logarithm of the probability of each line of tokens."""
+        return self._model.score(lines)
 
 
 def estimate(text: Path, order: int, out: Path, memory_mb: int, threads: int) -> None:

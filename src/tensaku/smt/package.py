@@ -15,6 +15,10 @@ COMPILED_TABLES = "tables.bin"
 COMPILED_LM = "lm.bin"
 
 
+def table_files(layout: ini.Layout) -> list[str]:
+    return [PHRASE_TABLE, REORDERING_TABLE] if layout is ini.PAPER else [PHRASE_TABLE]
+
+
 def package(
     tables: Path,
     arpa: Path,
@@ -27,9 +31,9 @@ def package(
 ) -> None:
     search = SearchSettings.model_validate(manifest.settings["search"])
     weights = read_json(training)["weights"]
+    layout = ini.layout_of(manifest.experiment.get("recipe"))
     files = {
-        PHRASE_TABLE: tables / PHRASE_TABLE,
-        REORDERING_TABLE: tables / REORDERING_TABLE,
+        **{name: tables / name for name in table_files(layout)},
         ARPA: arpa,
         COMPILED_TABLES: compiled_tables,
         COMPILED_LM: compiled_lm,
@@ -38,5 +42,5 @@ def package(
     with write_model(out, manifest, editable=[INI]) as folder:
         for name, path in files.items():
             shutil.copyfile(path, folder / name)
-        text = ini.render(PHRASE_TABLE, REORDERING_TABLE, ARPA, order, search, weights)
+        text = ini.render(PHRASE_TABLE, REORDERING_TABLE, ARPA, order, search, weights, layout)
         (folder / INI).write_text(text, encoding="utf-8")

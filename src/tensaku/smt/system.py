@@ -8,8 +8,7 @@ from pathlib import Path
 
 from tensaku.smt import ini
 from tensaku.smt.decoder import Decoder, NBest
-from tensaku.smt.package import ARPA, COMPILED_LM, COMPILED_TABLES, INI
-from tensaku.smt.tables import PHRASE_TABLE, REORDERING_TABLE
+from tensaku.smt.package import ARPA, COMPILED_LM, COMPILED_TABLES, INI, table_files
 from tensaku.store.model import Manifest
 from tensaku.text.candidates import Candidate, System
 from tensaku.text.escape import escape
@@ -21,14 +20,15 @@ logger = logging.getLogger(__name__)
 
 def load(folder: Path, manifest: Manifest, dictionary: str, threads: int | None) -> System:
     """The weights and search settings are those of the folder's moses.ini."""
-    if sorted(ini.named_files(folder / INI)) != sorted([PHRASE_TABLE, REORDERING_TABLE, ARPA]):
+    layout = ini.layout_of(manifest.experiment.get("recipe"))
+    if sorted(ini.named_files(folder / INI)) != sorted([*table_files(layout), ARPA]):
         logger.warning(
             "%s: only Moses itself follows the paths in [feature]; using the model's own tables",
             folder / INI,
         )
     decoder = Decoder(folder / COMPILED_TABLES, folder / COMPILED_LM, threads or cpu_count() or 1)
     source_unit, _ = units(manifest.tokenization)
-    return _PhraseBased(decoder, ini.read(folder / INI), Tokeniser(source_unit, dictionary))
+    return _PhraseBased(decoder, ini.read(folder / INI, layout), Tokeniser(source_unit, dictionary))
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def tune(
 ) -> None:
     """Write training.json: each iteration's weights and dev BLEU, and the best of them."""
     decoder = Decoder(compiled_tables, compiled_lm, threads)
-    sources, references = _read_dev(dev_source, dev_references)
+    sources, references = read_dev(dev_source, dev_references)
     start = ini.initial_weights()
     shaping = {
         "engine": "builtin",
@@ -57,7 +57,7 @@ def tune(
     write_json(out, {"iterations": iterations, **chosen})
 
 
-def _read_dev(source: Path, references: Path) -> tuple[list[str], list[list[str]]]:
+def read_dev(source: Path, references: Path) -> tuple[list[str], list[list[str]]]:
     rows = [(line, row.split("\t")) for line, row in parallel_lines(source, references)]
     if not rows:
         raise input_error(source, None, "no sentences to tune on")

@@ -28,7 +28,7 @@ _LIBRARIES = ("fugashi", "mojimoji", "numpy", "sentencepiece", "sil-thot", "subw
 class Manifest:
     """What a model is and where it came from."""
 
-    system: Literal["nmt", "smt"]
+    system: Literal["nmt", "smt", "best"]
     engine: str
     tokenization: Tokenization
     dictionary: DictionaryId | None  # None where neither side is words
@@ -55,10 +55,11 @@ def write_model(folder: Path, manifest: Manifest, editable: Collection[str] = ()
         partial.mkdir()
         yield partial
         files = {
-            path.name: None
+            path.relative_to(partial).as_posix(): None
             if path.name in editable
             else {"size": path.stat().st_size, "sha256": checksum(path)}
-            for path in sorted(partial.iterdir())
+            for path in sorted(partial.rglob("*"))
+            if path.is_file()
         }
         fields = TypeAdapter(Manifest).dump_python(manifest, mode="json")
         fields["versions"] = _versions() | manifest.versions

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from tensaku.text.edits import ScoredEdit
+
 # The longest sentence that is corrected, in normalised characters. Systems train on at most 100.
 MAX_SENTENCE_LENGTH = 400
 
@@ -14,6 +16,7 @@ class Candidate:
 
     text: str
     score: float
+    edits: Sequence[ScoredEdit] = ()  # of the normalised source, if the system can score them
 
 
 class System(Protocol):

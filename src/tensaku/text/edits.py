@@ -15,6 +15,13 @@ class Edit:
     text: str
 
 
+@dataclass(frozen=True)
+class ScoredEdit(Edit):
+    """With the probability that it is right."""
+
+    score: float
+
+
 def changed_spans(
     source: Sequence[str], correction: Sequence[str]
 ) -> list[tuple[int, int, int, int]]:

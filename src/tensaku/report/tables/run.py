@@ -30,12 +30,20 @@ def epochs(trainings: _Trainings) -> Table:
 
 
 def iterations(trainings: _Trainings) -> Table:
+    on_gleu = any(one.gleu is not None for _, training in trainings for one in training.iterations)
+    metrics = ["bleu", "gleu"] if on_gleu else ["bleu"]
     rows = [
-        cells(variant.name, one.iteration, one.bleu, _chosen(one.iteration, training))
+        cells(
+            variant.name,
+            one.iteration,
+            *(getattr(one, m) for m in metrics),
+            _chosen(one.iteration, training),
+        )
         for variant, training in trainings
         for one in training.iterations
     ]
-    columns = [Column("System"), Column("Iteration", 0), Column("Dev BLEU", 2), Column("Model")]
+    scores = [Column(f"Dev {metric.upper()}", 2) for metric in metrics]
+    columns = [Column("System"), Column("Iteration", 0), *scores, Column("Model")]
     note = "BLEU counts each system's own tokens, so it does not compare across tokenizations."
     return Table("mert", "Every iteration of MERT", columns, rows, note, grouped=True)
 

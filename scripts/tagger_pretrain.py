@@ -1,0 +1,14 @@
+from tensaku.nmt.tagger.training import pretrain
+from tensaku.pipeline.job import start_job
+
+with start_job(globals()) as job:
+    experiment, out = job.experiment, job.output.trained
+    pretrain(
+        job.input.synthetic,
+        job.input.mixed,
+        experiment.dictionary,
+        experiment.seed,
+        out.with_name("state"),
+        out,
+        job.threads,
+    )

@@ -1,0 +1,1 @@
+"""The corrector of `recipe: best`: several systems propose, and all of them judge."""

@@ -1,0 +1,37 @@
+"""Settings of `recipe: best`."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from tensaku.settings.section import Section
+
+# Under this recipe, these stand in for the defaults of `smt`. Corrections seldom reorder.
+SMT_DEFAULTS: dict[str, Any] = {
+    "max_phrase_length": 5,
+    "search": {"distortion_limit": 0, "stack": 30},
+    "mert": {"iterations": 6, "nbest": 40, "restarts": 4},
+}
+NMT_DEFAULTS: dict[str, Any] = {"beam": 5}
+
+
+class BestSettings(Section):
+    """Read only under `recipe: best`."""
+
+    synthetic_pairs: int | None = Field(default=None, ge=100, le=100_000_000)
+    """Pairs made from correct text. By default 8 for each sentence, and at most 600,000."""
+    embeddings: Path | None = None
+    """Vectors in word2vec's text format, as wide as `nmt.embedding`, to start pretraining from."""
+    patience: int = Field(default=3, ge=1)
+    """Fine-tuning ends after so many epochs without a better dev GLEU."""
+    average: int = Field(default=3, ge=1, le=20)
+    """The best epochs of fine-tuning whose weights are averaged, if that scores higher on dev."""
+    ensemble: int = Field(default=1, ge=1, le=16)
+    """Networks fine-tuned with different seeds, whose probabilities are averaged."""
+    tunings: int = Field(default=4, ge=1, le=100)
+    """Runs of MERT, each on its own resampling of the dev set, whose weights are averaged."""
+    masked_lm: str | None = Field(default=None, min_length=1)
+    """A Hugging Face name or folder: a masked language model that also rescores candidates."""
+    max_changed: float = Field(default=3, ge=0, le=100)
+    """The percentage of correct dev sentences that the default `--min-score` may change."""
