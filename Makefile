@@ -54,5 +54,5 @@ fairseq:
 	touch $@
 
 .venv/.tools: .venv/.torch pyproject.toml $(NATIVE)
-	.venv/bin/pip install --quiet --editable ".[cluster,test,lint]"
+	.venv/bin/pip install --quiet --editable ".[cluster,english,test,lint]"
 	touch .venv/.installed $@

@@ -44,7 +44,8 @@ rule scores:
     input:
         models=MODELS,
         corrections=CORRECTIONS,
-        tests=TESTS,
+        tests=TESTS if COMPARES else [],
+        detection=DETECTOR,
     output:
         scores=OUTPUT / "scores.tsv",
     log:
@@ -66,9 +67,8 @@ rule report:
     input:
         models=MODELS,
         corrections=CORRECTIONS,
-        tests=TESTS,
-        dev=DEV,
-        overlap=rules.count_overlap.output.counts,
+        corpora=[*TESTS, DEV, rules.count_overlap.output.counts] if COMPARES else [],
+        detection=DETECTION,
     output:
         page=OUTPUT / "report.html",
         tables=directory(OUTPUT / "tables"),
@@ -82,5 +82,6 @@ rule report:
         **budget.of("report", "evaluation"),
     params:
         settings=triggers.report,
+        experiments=detection_triggers.unlisted_experiments,
     script:
         "../../scripts/report.py"

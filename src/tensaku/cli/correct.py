@@ -1,6 +1,5 @@
 """`tensaku correct`: apply a model to text."""
 
-import json
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tensaku.cli.batches import ready_batches
+from tensaku.cli.json_lines import one_line
 from tensaku.cli.options import EncodingOption
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def _shower(as_json: bool, diff: bool, dictionary: str) -> Callable[[str, list["
     from tensaku.text.edits import apply
 
     if as_json:
-        return lambda line, edits: _one_line(
+        return lambda line, edits: one_line(
             asdict(describe(line, edits, dictionary), dict_factory=_without_unset)
         )
     if diff:
@@ -78,9 +78,3 @@ def _shower(as_json: bool, diff: bool, dictionary: str) -> Callable[[str, list["
 
 def _without_unset(fields: list[tuple[str, object]]) -> dict[str, object]:
     return {name: value for name, value in fields if value is not None}
-
-
-def _one_line(record: object) -> str:
-    """JSON allows these three raw, but many readers of lines split at them."""
-    text = json.dumps(record, ensure_ascii=False)
-    return text.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from tensaku.cli.correct import _one_line
+from tensaku.cli.json_lines import one_line
 from tensaku.cli.options import EncodingOption, FormatOption
 from tensaku.errors import input_error
 
@@ -56,7 +56,7 @@ def corrupt(
             cause = "holds a tab, which would add a column; give one sentence a line, or use --json"
             raise input_error(path or "standard input", number, cause)
         made = corrupter.corrupt(line, rng, errors, types or None)
-        shown = _one_line(asdict(made)) if as_json else f"{made.source}\t{made.correction}"
+        shown = one_line(asdict(made)) if as_json else f"{made.source}\t{made.correction}"
         sys.stdout.buffer.write(f"{shown}\n".encode())
     sys.stdout.buffer.flush()
 

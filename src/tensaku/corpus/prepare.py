@@ -32,7 +32,7 @@ def prepare_training(
     """Write the normalised pairs that pass the filters, a line each, and how many did not."""
     if not needs_pairs:
         corpora = [corpus for corpus in corpora if not is_plain_text(corpus)]
-    held_out, reader, verdicts = _held_out(hold_out), Reader(allow_empty=True), _Verdicts()
+    held_out, reader, verdicts = held_out_keys(hold_out), Reader(allow_empty=True), _Verdicts()
     with (
         atomic(source) as partial_source,
         atomic(target) as partial_target,
@@ -52,7 +52,7 @@ def prepare_monolingual(
     corpora: Sequence[Corpus], hold_out: Sequence[Corpus], out: Path, counts: Path
 ) -> None:
     """Write the normalised sentences that are not held out, a line each, and the counts."""
-    held_out, reader, verdicts = _held_out(hold_out), Reader(allow_empty=True), _Verdicts()
+    held_out, reader, verdicts = held_out_keys(hold_out), Reader(allow_empty=True), _Verdicts()
     with atomic(out) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
         for corpus in corpora:
             for line in map(_clean, reader.sentences(corpus)):
@@ -108,7 +108,7 @@ def _pairs(corpora: Sequence[Corpus], reader: Reader) -> Iterator[tuple[str, str
                 yield source, source if correction == example.source else _clean(correction)
 
 
-def _held_out(corpora: Sequence[Corpus]) -> set[str]:
+def held_out_keys(corpora: Sequence[Corpus]) -> set[str]:
     """The match keys of every source and correction."""
     # Recovering corrections replaces the corpus's own, which are held out too.
     own = [corpus.model_copy(update={"corrections_from": None}) for corpus in corpora]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from tensaku.corpus.example import Example
 from tensaku.corpus.formats.bccwj import read_bccwj
@@ -18,6 +19,8 @@ from tensaku.corpus.locate import Part, existing, find_parts, paths_on_disk
 from tensaku.corpus.recover import recover
 from tensaku.errors import input_error
 from tensaku.settings.data import Corpus, Format
+
+_Record = TypeVar("_Record")
 
 
 def read_examples(corpus: Corpus, spaced: bool = False) -> Iterator[Example]:
@@ -70,7 +73,7 @@ class Reader:
         """Examples; a sentence of monolingual text is one with no corrections."""
         with ExitStack() as stack:
             parts = find_parts(corpus, default, stack)
-            records = _within_lines(self._read_parts(parts, corpus.encoding), corpus)
+            records = within_lines(self._read_parts(parts, corpus.encoding), corpus)
             if corpus.exclude_journals:
                 if not any(part.format == "lang8" for part in parts):
                     cause = "`exclude_journals` applies only to a corpus in Lang-8's format"
@@ -118,7 +121,7 @@ class Reader:
                 yield example
 
 
-def _within_lines(records: Iterator[Example], corpus: Corpus) -> Iterator[Example]:
+def within_lines(records: Iterator[_Record], corpus: Corpus) -> Iterator[_Record]:
     first, last = corpus.lines or (1, None)
     count = 0
     for count, record in enumerate(records, 1):

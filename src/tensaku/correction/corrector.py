@@ -1,13 +1,13 @@
-"""What `tensaku.load` returns, and the records that it gives."""
+"""What `tensaku.load` returns for a corrector, and the records that it gives."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from os import PathLike
+from typing import NoReturn
 
 from tensaku.correction.lines import find_edits
-from tensaku.correction.models import open_model
-from tensaku.paths import expand_home
+from tensaku.errors import TensakuError
 from tensaku.text import edits as plain
+from tensaku.text.arguments import as_texts
 from tensaku.text.candidates import System
 from tensaku.text.error_types import classify
 
@@ -50,30 +50,11 @@ class Corrector:
 
     def correct(self, sentences: Iterable[str]) -> list[Correction]:
         """One correction for each text; a paragraph is corrected sentence by sentence."""
-        if isinstance(sentences, str):
-            raise TypeError("correct takes a list of texts; for one, write correct([text])")
-        lines = list(sentences)
-        for at, line in enumerate(lines):
-            if not isinstance(line, str):
-                raise TypeError(f"correct takes texts, but item {at} is {line!r}")
-        lines = list(map(str, lines))  # mojimoji refuses subclasses, such as NumPy's
+        lines = as_texts(sentences, "correct")
         return [
             describe(line, edits, self._dictionary)
             for line, edits in zip(lines, find_edits(self._system, lines), strict=True)
         ]
 
-
-def load(
-    model: str | PathLike[str],
-    device: str | None = None,
-    *,
-    dictionary: str | None = None,
-    min_score: float | None = None,
-) -> Corrector:
-    """Open a model folder.
-
-    `device` is a torch device for a neural model; by default CUDA when present. `dictionary`
-    names a UniDic in place of the one that the model records. `min_score`, from 0 to 1, is the
-    least score of an edit that is made: a higher one trades recall for precision.
-    """
-    return Corrector(*open_model(expand_home(model), device, dictionary, min_score=min_score))
+    def detect(self, sentences: Iterable[str], explain_in: str = "both") -> NoReturn:
+        raise TensakuError("this model is a corrector; call correct, or load a detector")

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import torch
 
-from tensaku.errors import TensakuError, input_error
+from tensaku.devices import usable_device
+from tensaku.errors import input_error
 from tensaku.nmt import layout
 from tensaku.nmt.codec import Codec, Encoded, read_codecs
 from tensaku.nmt.drafting import draft_search
@@ -175,13 +176,3 @@ def read_fconv(path: Path) -> Fconv:
         return Fconv.frozen(read_tensors(path))
     except (KeyError, IndexError, ValueError, RuntimeError) as error:
         raise input_error(path, None, f"not the weights of an fconv model: {error}") from None
-
-
-def usable_device(name: str | None) -> torch.device:
-    try:
-        device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
-        torch.zeros(1, device=device).item()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        cause = str(error).partition("\n")[0]
-        raise TensakuError(f"the device {name!r} cannot be used: {cause}") from None
-    return device

@@ -1,6 +1,6 @@
 """Faults that can be seen before any job starts: paths, programs, and the dev and test sets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,6 +9,8 @@ from tensaku.corpus.locate import existing
 from tensaku.corpus.read import corpus_files, read_examples
 from tensaku.errors import TensakuError
 from tensaku.nmt.fairseq import programs as fairseq
+from tensaku.pipeline import detection_checks
+from tensaku.pipeline.detection_results import compares_correctors
 from tensaku.settings.data import Corpus, DataSettings
 from tensaku.settings.experiment import Experiment
 from tensaku.settings.files import Key
@@ -62,8 +64,12 @@ def check(experiment: Experiment, files: Sequence[Path], fairseq_is_provided: bo
     if experiment.recipe == "best" and experiment.best.embeddings:
         with faults.at("best", "embeddings"):
             existing(experiment.best.embeddings)
+    for name, test in detection_checks.checks(experiment):
+        with faults.at("detection", name):
+            test()
     faults.refuse()
-    warnings = list(_compare_dev_and_tests(experiment.data, faults))
+    sources = _sources if compares_correctors(experiment) else detection_checks.sources
+    warnings = list(_compare_dev_and_tests(experiment.data, sources, faults))
     faults.refuse()
     return warnings
 
@@ -76,6 +82,7 @@ def check_gpus(experiment: Experiment, visible: int) -> None:
                 f"nmt.gpus asks for {asked} and this machine shows {visible}; "
                 "check nvidia-smi and CUDA_VISIBLE_DEVICES, or set it to 0 for the CPU"
             )
+    detection_checks.check_gpus(experiment, visible)
 
 
 def _check_suits_best(settings: NmtSettings | SmtSettings) -> None:
@@ -104,13 +111,15 @@ def _corpora(data: DataSettings) -> Iterator[tuple[Key, Corpus]]:
         yield from (((key, at), corpus) for at, corpus in enumerate(getattr(data, key)))
 
 
-def _compare_dev_and_tests(data: DataSettings, faults: _Faults) -> Iterator[str]:
+def _compare_dev_and_tests(
+    data: DataSettings, sources: Callable[[Corpus], set[str]], faults: _Faults
+) -> Iterator[str]:
     dev: set[str] = set()
     with faults.at("data", "dev"):
-        dev = _sources(data.dev)
+        dev = sources(data.dev)
     for name, corpus in data.test.items():
         with faults.at("data", "test", name):
-            test = _sources(corpus)
+            test = sources(corpus)
             if test == dev:
                 raise TensakuError(
                     "holds the same sentences as dev, so its scores would be tuned on; "

@@ -61,6 +61,9 @@ COSTS = {
     "compile": Cost(1000, 30, 10, 0.5),
     "tune": Cost(2000, 30, 60, 1),
     "moses_tune": Cost(4000, 150, 480, 10),
+    "detection_label": Cost(1500, 10, 15, 10),
+    "detection_encoder": Cost(6000, 30, 120, 600),
+    "detection_bilstm": Cost(1500, 30, 30, 60),
     "package": Cost(2000, 0, 10, 0.1),
     "report": Cost(1000, 300, 20, 10),
 }

@@ -5,6 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from tensaku.pipeline.corrections import belongs_to
+from tensaku.pipeline.detection_results import (
+    collect_detection,
+    compares_correctors,
+    detection_files,
+)
 from tensaku.report.results import BEST, Results, Variant
 from tensaku.settings.experiment import VARIANTS, Experiment
 from tensaku.store.files import read_json
@@ -16,6 +21,7 @@ logger = logging.getLogger(__name__)
 def collect(experiment: Experiment) -> Results:
     corpus = experiment.output / "work" / "corpus"
     tests = {name: corpus / "test" / f"{name}.jsonl" for name in experiment.data.test}
+    tests = tests if compares_correctors(experiment) else {}
     variants = list(_variants(experiment, tests))
     corrections = [path for variant in variants for path in variant.outputs.values()]
     return Results(
@@ -28,7 +34,8 @@ def collect(experiment: Experiment) -> Results:
         variants=variants,
         counts={title: path for title, path in _counts(experiment, variants) if path.is_file()},
         overlap=corpus / "overlap.json",
-        usage=_jobs_behind(corrections, experiment.output),
+        usage=_jobs_behind([*corrections, *detection_files(experiment)], experiment.output),
+        detection=collect_detection(experiment),
     )
 
 

@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 
 from tensaku.metrics.comparison import RESAMPLES
 from tensaku.report.content import Content, gather
+from tensaku.report.detection.content import DetectionContent, gather_detection
 from tensaku.report.findings import LEVEL
 from tensaku.report.latex import to_latex
 from tensaku.report.results import Results
@@ -29,29 +30,37 @@ class Format(NamedTuple):
 
 
 _FORMATS = {"tsv": Format("TSV", to_tsv), "tex": Format("LaTeX", to_latex)}
+_STYLES = ("page.css", "tables.css", "browser.css", "detection.css")
 _JAPANESE = re.compile("[\u3000-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]+")
 
 
 def write_report(results: Results, out: Path, tables: Path) -> None:
     """Write the page to `out`, and replace the folder `tables` with one that holds its tables."""
-    content = gather(results)
+    content = gather(results) if results.tests else None
+    detection = gather_detection(results, results.detection) if results.detection else None
     with atomic(tables) as partial:
         partial.mkdir()
-        for table in content.tables():
+        for table in (table for part in (content, detection) if part for table in part.tables()):
             for suffix, kind in _FORMATS.items():
                 (partial / f"{table.name}.{suffix}").write_bytes(kind.write(table).encode())
-    write_lines(out, [_render(content)])
+    write_lines(out, [_render(content, detection) if content else _render_alone(detection)])
 
 
-def _render(content: Content) -> str:
+def _render_alone(detection: DetectionContent | None) -> str:
+    template = _environment().get_template("detection_page.html")
+    return template.render(detection=detection, style=_static(*_STYLES))
+
+
+def _render(content: Content, detection: DetectionContent | None) -> str:
     template = _environment().get_template("page.html")
     return template.render(
         content=content,
+        detection=detection,
         data={
             "types": {name: kind.label for name, kind in TYPES.items()},
             "tests": {test.name: test.browser for test in content.tests},
         },
-        style=_static("page.css", "tables.css", "browser.css"),
+        style=_static(*_STYLES),
         script=_static("filter.js", "sentence.js", "page.js"),
     )
 

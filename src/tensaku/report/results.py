@@ -25,14 +25,24 @@ class Variant:
 
 
 @dataclass(frozen=True)
+class DetectionResults:
+    """The files hold records of tensaku.detection.records."""
+
+    model: Path
+    tests: Mapping[str, Path]
+    experiments: Mapping[str, Path]  # curves and synthetic, where they have run
+
+
+@dataclass(frozen=True)
 class Results:
     settings: Mapping[str, Any]  # the whole config, as JSON
     seed: int
     unit: Literal["word", "char"]
     dictionary: str
     dev: Path  # this and the tests are read by corpus.prepare.load_examples
-    tests: Mapping[str, Path]
+    tests: Mapping[str, Path]  # none where there is only a detector
     variants: Sequence[Variant]
     counts: Mapping[str, Path]  # by title: records.Counts
     overlap: Path  # records.Overlap
     usage: Sequence[Path]  # records.Usage, one a job
+    detection: DetectionResults | None = None

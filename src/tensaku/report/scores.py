@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tensaku.metrics.comparison import METRICS, SOURCE, Comparison
+from tensaku.report.detection.scores import score_rows
 from tensaku.report.evaluation import Evaluation, evaluate
 from tensaku.report.records import Model, read_record
 from tensaku.report.results import Results
@@ -21,7 +22,10 @@ def write_scores(results: Results, out: Path) -> None:
         for unit, comparison in evaluation.comparisons.items()
         for name in comparison.scores
     ]
-    write_lines(out, ["\t".join(rows[0]), *("\t".join(row.values()) for row in rows)])
+    rows += score_rows(results.detection) if results.detection else []
+    header = list(dict.fromkeys(column for row in rows for column in row))
+    lines = ([row.get(column, _NOT_APPLICABLE) for column in header] for row in rows)
+    write_lines(out, map("\t".join, [header, *lines]))
 
 
 def _system(evaluation: Evaluation, name: str, seed: int) -> dict[str, str]:

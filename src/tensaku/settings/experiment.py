@@ -11,6 +11,7 @@ from tensaku.errors import TensakuError
 from tensaku.paths import expand_home
 from tensaku.settings.best import NMT_DEFAULTS, SMT_DEFAULTS, BestSettings
 from tensaku.settings.data import Corpus, DataSettings, FilterSettings
+from tensaku.settings.detection import DetectionSettings
 from tensaku.settings.nmt import NmtSettings
 from tensaku.settings.section import Section
 from tensaku.settings.smt import SmtSettings
@@ -50,8 +51,10 @@ class Experiment(Section):
     """The folder for results. Experiments with different folders stand side by side."""
     seed: int = Field(1, ge=0, lt=2**31)
     """Of the first weights, batch order, dropout and MERT's restarts."""
-    systems: Annotated[tuple[SystemName, ...], _OneOrMore] = Field(("nmt", "smt"), min_length=1)
-    """The convolutional encoder-decoder, the phrase-based system, or both."""
+    systems: Annotated[tuple[Literal[SystemName, "detection"], ...], _OneOrMore] = Field(
+        ("nmt", "smt"), min_length=1
+    )
+    """Any of the convolutional encoder-decoder, the phrase-based system and the error detector."""
     tokenizations: Annotated[tuple[Tokenization, ...], _OneOrMore] = Field(
         ("word-word", "char-char", "char-word"), min_length=1
     )
@@ -66,6 +69,7 @@ class Experiment(Section):
     nmt: NmtSettings = NmtSettings()
     smt: SmtSettings = SmtSettings()
     best: BestSettings = BestSettings()
+    detection: DetectionSettings = DetectionSettings()
     variants: dict[VariantName, dict[str, Any]] = Field(default_factory=dict)
     """Keys of `nmt` or `smt` for one variant alone, as in `nmt/char-char: {beam: 5}`."""
 
@@ -92,7 +96,7 @@ class Experiment(Section):
 
     def chosen(self) -> list[tuple[SystemName, Tokenization]]:
         """The variants that this run makes."""
-        return list(product(self.systems, self.tokenizations))
+        return list(product([s for s in self.systems if s != "detection"], self.tokenizations))
 
     def evaluation_corpus(self, test: str | None) -> Corpus:
         """A test set by its name, or dev."""

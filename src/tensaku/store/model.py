@@ -28,7 +28,7 @@ _LIBRARIES = ("fugashi", "mojimoji", "numpy", "sentencepiece", "sil-thot", "subw
 class Manifest:
     """What a model is and where it came from."""
 
-    system: Literal["nmt", "smt", "best"]
+    system: Literal["nmt", "smt", "best", "detection"]
     engine: str
     tokenization: Tokenization
     dictionary: DictionaryId | None  # None where neither side is words

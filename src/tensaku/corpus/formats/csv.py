@@ -19,10 +19,10 @@ _DECLARATION = re.compile("sep=([,;\t|])\n")
 
 
 def read_csv(file: File, encoding: str, allow_empty: bool = False) -> Iterator[Example]:
-    return table_examples(file.name, _rows(file, encoding), ",", allow_empty)
+    return table_examples(file.name, csv_rows(file, encoding), ",", allow_empty)
 
 
-def _rows(file: File, encoding: str) -> Iterator[Row]:
+def csv_rows(file: File, encoding: str) -> Iterator[Row]:
     lines = (f"{line}\n" for _, line in numbered_lines(file, encoding))
     head = list(islice(lines, HEAD_ROWS))
     if head and (declared := _DECLARATION.fullmatch(head[0])):

@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from tensaku.errors import TensakuError
-from tensaku.nmt.system import usable_device
+from tensaku.devices import usable_device
 from tensaku.text.edits import changed_spans
 
 _CONTEXT = 12  # tokens on either side of a change

@@ -1,0 +1,11 @@
+from tensaku.detection.corpora import label_corpora
+from tensaku.detection.language import language_named
+from tensaku.pipeline.job import start_job
+
+with start_job(globals()) as job:
+    settings = job.experiment.detection
+    language = language_named(settings.language, job.experiment.dictionary)
+    data = job.experiment.data
+    label_corpora(
+        data.train, language, settings.use_corrections, job.output.labelled, data.hold_out
+    )

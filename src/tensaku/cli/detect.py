@@ -1,0 +1,47 @@
+"""`tensaku detect`: underline the errors of a text, and explain them."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from tensaku.cli.batches import ready_batches
+from tensaku.cli.json_lines import one_line
+from tensaku.cli.options import EncodingOption
+
+_BATCH = 256
+
+
+def detect(
+    model: Annotated[Path, typer.Argument(help="A detector's folder: results/detection/model.")],
+    file: Annotated[
+        Path | None, typer.Argument(help="Text to check. By default standard input.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print each line's errors, with offsets.")
+    ] = False,
+    explain_in: Annotated[
+        Literal["ja", "en", "both"], typer.Option(help="The language of the comments.")
+    ] = "both",
+    encoding: EncodingOption = "utf-8",
+    device: Annotated[
+        str | None, typer.Option(help="Such as cpu or cuda:1. By default CUDA if any.")
+    ] = None,
+    dictionary: Annotated[
+        str | None, typer.Option(help="A UniDic in place of the one that the model records.")
+    ] = None,
+) -> None:
+    """Underline errors, each with its type, a score and a comment for the learner."""
+    from tensaku.cli.diff import wants_colour
+    from tensaku.cli.underline import underline
+    from tensaku.corpus.lines import text_lines
+    from tensaku.detection.detector import open_detector
+
+    detector, colour = open_detector(model, device, dictionary), wants_colour()
+    for lines in ready_batches(text_lines(None if file == Path("-") else file, encoding), _BATCH):
+        for found in detector.detect(lines, explain_in):
+            shown = one_line(asdict(found)) if as_json else underline(found, colour)
+            sys.stdout.buffer.write(f"{shown}\n".encode())
+        sys.stdout.buffer.flush()

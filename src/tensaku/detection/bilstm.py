@@ -1,0 +1,92 @@
+"""The baseline: a BiLSTM over word embeddings joined with those of a character BiLSTM."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
+
+from tensaku.detection.tagger import Tagger, Words
+from tensaku.store.files import read_json, write_json
+from tensaku.text.normalise import normalise
+
+_WEIGHTS = "bilstm.safetensors"
+_VOCABULARY = "vocabulary.json"
+_WORD_WIDTH, _CHAR_WIDTH, _STATE = 100, 25, 128
+_DROPOUT = 0.3
+_MOST_WORDS = 50_000
+_MOST_CHARS = 32  # of a word: its first and last 16
+
+
+class BiLstmTagger(Tagger):
+    """Id 0 stands for every word or character that is not listed."""
+
+    limit = 256
+
+    def __init__(self, words: Sequence[str], chars: Sequence[str], labels: Sequence[str]) -> None:
+        super().__init__(2 * _STATE, labels)
+        self._word_ids = {word: index for index, word in enumerate(words, 1)}
+        self._char_ids = {char: index for index, char in enumerate(chars, 1)}
+        self.words = nn.Embedding(len(words) + 1, _WORD_WIDTH)
+        self.chars = nn.Embedding(len(chars) + 1, _CHAR_WIDTH)
+        nn.init.normal_(self.words.weight, std=0.1)
+        self.spelling = nn.LSTM(_CHAR_WIDTH, _CHAR_WIDTH, bidirectional=True)
+        self.context = nn.LSTM(_WORD_WIDTH + 2 * _CHAR_WIDTH, _STATE, bidirectional=True)
+        self.dropout = nn.Dropout(_DROPOUT)
+
+    @classmethod
+    def for_words(cls, words: Iterable[str], labels: Sequence[str]) -> Self:
+        """What occurs once is left unknown, so that the unknown is learnt too."""
+        counts, chars = Counter[str](), Counter[str]()
+        for word, count in Counter(map(normalise, words)).items():
+            counts[word.lower()] += count
+            for char in word:
+                chars[char] += count
+        return cls(_repeated(counts), _repeated(chars), labels)
+
+    @classmethod
+    def load(cls, folder: Path, labels: Sequence[str]) -> Self:
+        vocabulary = read_json(folder / _VOCABULARY)
+        tagger = cls(vocabulary["words"], vocabulary["chars"], labels)
+        tagger.load_state_dict(load_file(folder / _WEIGHTS))
+        return tagger
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / _VOCABULARY, {"words": [*self._word_ids], "chars": [*self._char_ids]})
+        # cuDNN keeps an LSTM's weights in one block, which safetensors refuses.
+        save_file({name: t.clone() for name, t in self.state_dict().items()}, folder / _WEIGHTS)
+
+    def cost(self, word: str) -> int:
+        return 1
+
+    def vectors(self, batch: Sequence[Words]) -> Tensor:
+        distinct: dict[str, int] = {}
+        rows = [[distinct.setdefault(word, len(distinct)) for word in words] for words in batch]
+        ids = torch.tensor([self._word_ids.get(word.lower(), 0) for word in distinct])
+        table = torch.cat([self.words(ids.to(self.device)), self._spell(distinct)], dim=1)
+        places, lengths = self._padded(rows)
+        inputs = self.dropout(nn.functional.embedding(places, table))  # (time, batch, width)
+        states, _ = self.context(pack_padded_sequence(inputs, lengths, enforce_sorted=False))
+        padded, _ = pad_packed_sequence(states, batch_first=True)
+        inside = torch.arange(padded.size(1)) < lengths[:, None]
+        return self.dropout(padded[inside.to(self.device)])
+
+    def _spell(self, words: Iterable[str]) -> Tensor:
+        half = _MOST_CHARS // 2
+        short = (word[:half] + word[half:][-half:] for word in words)
+        ids, lengths = self._padded([[self._char_ids.get(c, 0) for c in word] for word in short])
+        packed = pack_padded_sequence(self.chars(ids), lengths, enforce_sorted=False)
+        _, (ends, _) = self.spelling(packed)  # (2, words, width)
+        return torch.cat([*ends], dim=1)
+
+    def _padded(self, rows: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
+        padded = pad_sequence([torch.tensor(row) for row in rows])
+        return padded.to(self.device), torch.tensor([len(row) for row in rows])
+
+
+def _repeated(counts: Counter[str]) -> list[str]:
+    return [item for item, count in counts.most_common(_MOST_WORDS) if count > 1]

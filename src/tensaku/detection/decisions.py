@@ -1,0 +1,35 @@
+"""From a network's probabilities to a label and a score for each word."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tensaku.detection.labelled import CORRECT, Labelled
+from tensaku.detection.tagger import Tagger
+from tensaku.detection.tally import Tally, tally
+
+
+class Decision(NamedTuple):
+    label: str
+    score: float  # the probability that the word has an error of any type
+
+
+def decide(
+    tagger: Tagger, sentences: Sequence[Sequence[str]], threshold: float
+) -> list[list[Decision]]:
+    """A word that is surely wrong is flagged even if no one type is likelier than CORRECT."""
+    decided = []
+    for rows in tagger.probabilities(sentences):
+        scores, types = (1 - rows[:, 0]).tolist(), (1 + rows[:, 1:].argmax(1)).tolist()
+        decided.append(
+            [
+                Decision(tagger.labels[kind] if score >= threshold else CORRECT, score)
+                for score, kind in zip(scores, types, strict=True)
+            ]
+        )
+    return decided
+
+
+def evaluate(tagger: Tagger, sentences: Sequence[Labelled]) -> Tally:
+    """With two labels, a threshold of one half is the paper's argmax."""
+    decided = decide(tagger, [sentence.words for sentence in sentences], 0.5)
+    return tally(sentences, ([word.label for word in words] for words in decided))

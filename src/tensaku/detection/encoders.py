@@ -1,0 +1,125 @@
+"""Getting an encoder's files, from the Hugging Face Hub or a folder. Only data is ever taken."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fnmatch import fnmatch
+from pathlib import Path
+
+from tensaku.errors import TensakuError
+from tensaku.paths import expand_home
+from tensaku.store.files import atomic, checksum, read_json, write_json
+
+SOURCE = "source.json"  # the encoder's name, and the checksum of each file
+
+_CONFIG = "config.json"
+_WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
+_VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
+_OTHERS = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "merges.txt")
+_FILES = [_CONFIG, *_WEIGHTS, "model-*.safetensors", *_VOCABULARIES, *_OTHERS]
+
+
+def local_files(encoder: str) -> list[Path]:
+    """Those of a folder; none for a name on the Hub."""
+    return _files_in(expand_home(encoder))
+
+
+def check_encoder(encoder: str, fetched: Path) -> None:
+    """Refuse what `fetch_encoder` could not put in `fetched`, without downloading the weights."""
+    if expand_home(encoder).is_dir():
+        _check_folder(encoder, expand_home(encoder))
+    elif expand_home(encoder).is_file() or encoder.startswith((".", "/", "~")):
+        raise TensakuError(f"{encoder}: no such folder")
+    elif not _was_fetched(encoder, fetched) and not _cached(encoder):
+        with _downloading(encoder):
+            from huggingface_hub import hf_hub_download, model_info
+
+            _check_names(encoder, [file.rfilename for file in model_info(encoder).siblings or ()])
+            _check_config(encoder, Path(hf_hub_download(encoder, _CONFIG)))
+
+
+def fetch_encoder(encoder: str, out: Path) -> None:
+    """Copy the files into `out`, so that the jobs that read them need no network."""
+    folder = expand_home(encoder) if expand_home(encoder).is_dir() else _cached(encoder)
+    if folder is None:
+        with _downloading(encoder):
+            from huggingface_hub import snapshot_download
+
+            folder = Path(snapshot_download(encoder, allow_patterns=_FILES, ignore_patterns="*/*"))
+    _check_folder(encoder, folder)
+    with atomic(out) as partial:
+        partial.mkdir()
+        for file in _files_in(folder):
+            shutil.copyfile(file, partial / file.name)
+        checksums = {file.name: checksum(file) for file in _files_in(partial)}
+        write_json(partial / SOURCE, {"encoder": encoder, "files": checksums})
+
+
+def _files_in(folder: Path) -> list[Path]:
+    names = sorted(os.listdir(folder)) if folder.is_dir() else []  # noqa: PTH208
+    return [folder / name for name in names if any(fnmatch(name, kind) for kind in _FILES)]
+
+
+def _was_fetched(encoder: str, fetched: Path) -> bool:
+    return (fetched / SOURCE).is_file() and read_json(fetched / SOURCE)["encoder"] == encoder
+
+
+def _cached(encoder: str) -> Path | None:
+    """The folder in Hugging Face's cache, if it holds a whole model in one file."""
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        weights = try_to_load_from_cache(encoder, _WEIGHTS[0])
+        if not isinstance(weights, str):
+            return None
+        _check_folder(encoder, Path(weights).parent)
+    except (TensakuError, ValueError):
+        return None
+    return Path(weights).parent
+
+
+def _check_folder(encoder: str, folder: Path) -> None:
+    _check_names(encoder, [file.name for file in _files_in(folder)])
+    _check_config(encoder, folder / _CONFIG)
+
+
+def _check_names(encoder: str, names: list[str]) -> None:
+    if _CONFIG not in names:
+        raise TensakuError(f"{encoder} has no {_CONFIG}, so it is no model of transformers")
+    if not any(name in _WEIGHTS for name in names):
+        raise TensakuError(
+            f"{encoder} has no {_WEIGHTS[0]}, and pickled weights are never opened; if you trust "
+            "it, load it with transformers, call save_pretrained(FOLDER) on the model and on its "
+            "tokenizer, and name that folder"
+        )
+    if not any(fnmatch(name, kind) for name in names for kind in _VOCABULARIES):
+        raise TensakuError(f"{encoder} has no tokenizer; save one beside the weights")
+
+
+def _check_config(encoder: str, path: Path) -> None:
+    try:
+        config = read_json(path)
+        kind = config["model_type"]
+    except (ValueError, KeyError, TypeError):
+        raise TensakuError(f"{encoder}: {_CONFIG} is not JSON with a model_type") from None
+    if "auto_map" in config:
+        from transformers import CONFIG_MAPPING
+
+        if kind not in CONFIG_MAPPING:
+            raise TensakuError(f"{encoder} needs code of its own, which is never run")
+
+
+@contextmanager
+def _downloading(encoder: str) -> Iterator[None]:
+    try:
+        yield
+    except TensakuError:
+        raise
+    except Exception as error:  # The Hub's client lets through those of its HTTP library.
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise TensakuError(
+            f"{encoder} is no folder here, and cannot be downloaded from Hugging Face ({cause}). "
+            "Check the name and the network, set HF_TOKEN for a private model, or name a folder "
+            "that holds it. `method: bilstm` needs no download"
+        ) from None

@@ -1,0 +1,100 @@
+"""The workflow's steps that train: the detector itself, and one run of an experiment."""
+
+import hashlib
+import logging
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from tensaku.detection.decisions import evaluate
+from tensaku.detection.encoders import SOURCE
+from tensaku.detection.hardware import autocast, use_threads
+from tensaku.detection.labelled import Labelled, read_labelled
+from tensaku.detection.networks import new_tagger, save_tagger
+from tensaku.detection.records import TRAINING, Run, Runs, Training, write_record
+from tensaku.detection.synthetic.sets import first_of_each_type
+from tensaku.detection.tagger import Tagger
+from tensaku.detection.trainer import Trainer
+from tensaku.settings.detection import Plan
+from tensaku.store.files import atomic, read_json, remove
+from tensaku.store.state import fingerprint, open_state
+
+logger = logging.getLogger(__name__)
+
+_CHECKPOINT = "checkpoint.safetensors"
+# A checkpoint of BERT is over a gigabyte, and most runs of an experiment end sooner than this.
+_SECONDS_BETWEEN_SAVES = 600
+_LIMITS = ("max_epochs", "max_updates", "patience")
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a training reads, and what it runs on."""
+
+    plan: Plan
+    train: Path
+    dev: Path
+    encoder: Path | None
+    threads: int
+    gpus: int
+
+
+def train_detector(task: Task, state: Path, out: Path) -> None:
+    sentences = list(read_labelled(task.train))
+    with _trained(task, sentences, state, 0) as (tagger, training), atomic(out) as partial:
+        partial.mkdir()
+        save_tagger(tagger.cpu(), partial)
+        write_record(partial / TRAINING, training)
+
+
+def run_on_sample(task: Task, size: str, seed: int, tests: Mapping[str, Path], out: Path) -> None:
+    """`seed` draws the sample, and each sample holds the smaller ones."""
+    sentences = list(read_labelled(task.train))
+    random.Random(seed).shuffle(sentences)
+    count = len(sentences) if size == "all" else int(size)
+    if count > len(sentences):
+        logger.warning("passed over: there are only %s training sentences", f"{len(sentences):,}")
+        write_record(out, Runs())
+    else:
+        _run(task, sentences[:count], count, tests, out)
+
+
+def run_on_synthetic(task: Task, k: int, tests: Mapping[str, Path], out: Path) -> None:
+    _run(task, first_of_each_type(read_labelled(task.train), 2**k), 2**k, tests, out)
+
+
+def _run(
+    task: Task, sentences: Sequence[Labelled], size: int, tests: Mapping[str, Path], out: Path
+) -> None:
+    state = out.with_suffix(".state")
+    with _trained(task, sentences, state, _SECONDS_BETWEEN_SAVES) as (tagger, training):
+        with autocast(task.plan, tagger.device):
+            tallies = {
+                name: evaluate(tagger, [*read_labelled(file)]) for name, file in tests.items()
+            }
+        run = Run(
+            method=task.plan.method,
+            encoder=read_json(task.encoder / SOURCE)["encoder"] if task.encoder else None,
+            size=size,
+            seed=task.plan.seed,
+            training=training,
+            tests=tallies,
+        )
+        write_record(out, Runs(runs=[run]))
+        remove(state)
+
+
+@contextmanager
+def _trained(
+    task: Task, sentences: Sequence[Labelled], state: Path, save_every: float
+) -> Iterator[tuple[Tagger, Training]]:
+    use_threads(task.threads)
+    settings = {key: value for key, value in asdict(task.plan).items() if key not in _LIMITS}
+    settings["sample"] = hashlib.sha256(ascii([one.text for one in sentences]).encode()).hexdigest()
+    settings["encoder"] = read_json(task.encoder / SOURCE)["files"] if task.encoder else None
+    with open_state(state, fingerprint([task.train, task.dev], settings)) as folder:
+        tagger = new_tagger(task.plan, sentences, task.encoder).to("cuda" if task.gpus else "cpu")
+        trainer = Trainer(tagger, task.plan, sentences, list(read_labelled(task.dev)))
+        yield tagger, trainer.run(folder / _CHECKPOINT, save_every)

@@ -1,0 +1,29 @@
+"""What detection needs to know of a language."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from tensaku.detection.english import English
+from tensaku.detection.japanese import Japanese
+from tensaku.detection.labelled import Mark, Span
+from tensaku.text.edits import Edit
+
+
+class Language(Protocol):
+    def sentences(self, line: str) -> Iterator[Span]:
+        """The sentences of a line that are in this language."""
+
+    def tokens(self, text: str) -> list[Span]: ...
+
+    def join(self, words: Sequence[str]) -> tuple[str, list[Span]]:
+        """The text that a file's tokens stand for, and the tokens that a detector labels in it."""
+
+    def compare(self, source: str, correction: str) -> list[Mark]:
+        """The errors of the source, with their types."""
+
+    def classify(self, text: str, tokens: Sequence[Span], edits: Sequence[Edit]) -> list[Mark]:
+        """The errors that these edits mend. They are of whole tokens, in order and apart."""
+
+
+def language_named(name: str, dictionary: str) -> Language:
+    return Japanese(dictionary) if name == "ja" else English()

@@ -1,0 +1,29 @@
+"""Japanese errors from the generator that also makes training pairs for the correctors."""
+
+import random
+from collections.abc import Sequence
+
+from tensaku.corpus.synthetic import Corrupter
+from tensaku.detection.japanese import Japanese
+from tensaku.detection.labelled import CORRECT, Labelled, Mark, label
+from tensaku.detection.synthetic.sets import Split
+
+_FEWEST_TOKENS, _MOST_TOKENS = 4, 25
+
+
+class JapaneseErrors:
+    def __init__(self, dictionary: str, text: Sequence[str]) -> None:
+        self._language = Japanese(dictionary)
+        self._corrupter = Corrupter(dictionary, text)
+
+    def corrupt(self, text: str, kind: str, split: Split, rng: random.Random) -> Labelled | None:
+        tokens = self._language.tokens(text)
+        if not _FEWEST_TOKENS <= len(tokens) <= _MOST_TOKENS:
+            return None
+        if kind == CORRECT:
+            return label(text, tokens)
+        made = self._corrupter.corrupt(text, rng, errors=1, types=[kind])
+        if {edit.type for edit in made.edits} != {kind}:
+            return None
+        marks = [Mark(edit.start, edit.end, kind) for edit in made.edits]
+        return label(made.source, self._language.tokens(made.source), marks)

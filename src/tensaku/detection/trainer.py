@@ -1,0 +1,126 @@
+"""Training with AdamW at a constant rate, keeping the epoch with the best dev F1."""
+
+import logging
+import math
+import random
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch.nn.functional import cross_entropy
+
+from tensaku.detection.checkpoint import Checkpoint, saved_training
+from tensaku.detection.decisions import evaluate
+from tensaku.detection.hardware import autocast
+from tensaku.detection.labelled import Labelled
+from tensaku.detection.networks import target
+from tensaku.detection.records import Epoch, Training
+from tensaku.detection.tagger import Piece, Tagger, even_batches, shuffled_batches
+from tensaku.errors import TensakuError
+from tensaku.settings.detection import Plan
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_NEWS = 120
+
+
+class Trainer:
+    def __init__(
+        self, tagger: Tagger, plan: Plan, train: Sequence[Labelled], dev: Sequence[Labelled]
+    ) -> None:
+        self._tagger, self._plan, self._dev = tagger, plan, dev
+        self._pieces = tagger.pieces([sentence.words for sentence in train])
+        ids = {label: index for index, label in enumerate(tagger.labels)}
+        self._targets = [[ids[target(label, plan.typed)] for label in one.labels] for one in train]
+        weights: list[torch.Tensor] = [one for one in tagger.parameters() if one.requires_grad]
+        optimiser = torch.optim.AdamW(
+            weights, plan.rate, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.01, fused=True
+        )
+        self._state = Checkpoint(weights, optimiser)
+
+    def run(self, checkpoint: Path, save_every: float = 0) -> Training:
+        """Go on from `checkpoint`, saving it after an epoch once `save_every` seconds have passed.
+
+        The tagger is left with the best epoch's weights.
+        """
+        state = self._state
+        if checkpoint.exists() and not _went_too_far(saved_training(checkpoint), self._plan):
+            state.load(checkpoint)
+            logger.info("going on after epoch %d", len(state.training.epochs))
+        saved = time.monotonic()
+        while not _is_over(state.training, self._plan):
+            state.training.epochs.append(epoch := self._epoch(state.training))
+            if state.training.best is epoch:
+                state.keep_as_best()
+            if time.monotonic() - saved >= save_every:
+                state.save(checkpoint)
+                saved = time.monotonic()
+            logger.info(
+                "epoch %d: loss %.4f, dev precision %.1f, recall %.1f, F1 %.1f",
+                *(epoch.epoch, epoch.loss, epoch.precision, epoch.recall, epoch.f1),
+            )
+        state.return_to_best()
+        return state.training
+
+    def _epoch(self, so_far: Training) -> Epoch:
+        started, number = time.process_time(), len(so_far.epochs) + 1
+        # Seeded by the epoch, so that a resumed training is the same as an unbroken one.
+        rng = random.Random(f"{self._plan.seed} {number}")
+        torch.manual_seed(rng.getrandbits(63))
+        batches = shuffled_batches(self._pieces, self._plan.batch_size, rng)
+        # Each word weighs the same, though batches of short sentences hold fewer.
+        words = sum(map(len, self._targets)) / len(batches)
+        self._tagger.train()
+        total, told = 0.0, time.monotonic()
+        for done, batch in enumerate(batches, 1):
+            total += self._update(batch, words)
+            if time.monotonic() - told > _SECONDS_BETWEEN_NEWS:
+                logger.info("epoch %d: %d of %d updates", number, done, len(batches))
+                told = time.monotonic()
+        with autocast(self._plan, self._tagger.device):
+            counts = evaluate(self._tagger, self._dev).tokens
+        return Epoch(
+            epoch=number,
+            updates=number * len(batches),
+            loss=total / len(batches),
+            precision=counts.precision,
+            recall=counts.recall,
+            f1=counts.f(),
+            cpu_seconds=time.process_time() - started,
+        )
+
+    def _update(self, batch: Sequence[Piece], words: float) -> float:
+        total = 0.0
+        for part in even_batches(batch):
+            with autocast(self._plan, self._tagger.device):
+                logits = self._tagger(part)
+            loss = cross_entropy(logits, self._targets_of(part), reduction="sum") / words
+            loss.backward()
+            total += loss.item()
+        if not math.isfinite(total):
+            raise TensakuError(f"training diverged at a rate of {self._plan.rate:g}; lower `rate`")
+        self._state.optimiser.step()
+        self._state.optimiser.zero_grad()
+        return total
+
+    def _targets_of(self, pieces: Sequence[Piece]) -> torch.Tensor:
+        rows = (self._targets[one.sentence][one.window.first : one.window.last] for one in pieces)
+        return torch.tensor([index for row in rows for index in row], device=self._tagger.device)
+
+
+def _is_over(training: Training, plan: Plan) -> bool:
+    if not training.epochs:
+        return False
+    last = training.epochs[-1]
+    return (
+        last.epoch >= plan.max_epochs
+        or last.updates >= (plan.max_updates or math.inf)
+        or last.epoch - training.best.epoch >= (plan.patience or math.inf)
+    )
+
+
+def _went_too_far(training: Training, plan: Plan) -> bool:
+    """Under limits that have since been lowered."""
+    earlier = (Training(epochs=training.epochs[:count]) for count in range(len(training.epochs)))
+    return any(_is_over(one, plan) for one in earlier)

@@ -1,0 +1,37 @@
+"""`tensaku.load`: a model folder as the corrector or the detector that it holds."""
+
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from tensaku.correction.corrector import Corrector
+from tensaku.correction.models import open_model
+from tensaku.errors import TensakuError
+from tensaku.paths import expand_home
+from tensaku.store.opening import holds_detector
+
+if TYPE_CHECKING:
+    from tensaku.detection.detector import Detector
+
+
+def load(
+    model: str | PathLike[str],
+    device: str | None = None,
+    *,
+    dictionary: str | None = None,
+    min_score: float | None = None,
+) -> "Corrector | Detector":
+    """Open a model folder.
+
+    `device` is a torch device for a neural model; by default CUDA when present. `dictionary`
+    names a UniDic in place of the one that the model records. `min_score`, from 0 to 1, is the
+    least score of an edit that a corrector makes: a higher one trades recall for precision.
+    """
+    folder = expand_home(model)
+    if holds_detector(folder):
+        if min_score is not None:
+            raise TensakuError(f"{folder} is a detector, and min_score= is for a corrector")
+        # Imported here, so that a phrase-based model never waits for torch.
+        from tensaku.detection.detector import open_detector
+
+        return open_detector(folder, device, dictionary)
+    return Corrector(*open_model(folder, device, dictionary, min_score=min_score))

@@ -1,0 +1,1 @@
+"""The report's part on error detection."""
