@@ -10,14 +10,11 @@ include: "workflow/rules/alignment.smk"
 include: "workflow/rules/language_model.smk"
 include: "workflow/rules/smt.smk"
 include: "workflow/rules/moses.smk"
-<<<<<<< HEAD
 include: "workflow/rules/synthetic.smk"
 include: "workflow/rules/best_systems.smk"
 include: "workflow/rules/combination.smk"
-=======
 include: "workflow/rules/detection.smk"
 include: "workflow/rules/detection_experiments.smk"
->>>>>>> cedf83a (Detect errors with a fine-tuned encoder, a frozen one or a BiLSTM)
 include: "workflow/rules/evaluation.smk"
 
 

@@ -69,7 +69,7 @@ def needing_no_change(corpora: Sequence[Corpus], hold_out: Sequence[Corpus]) -> 
 
     Lang-8's are left out: there, it means only that nobody corrected them.
     """
-    held_out = _held_out(hold_out)
+    held_out = held_out_keys(hold_out)
     for corpus in corpora:
         for record in Reader(allow_empty=True).records(
             corpus, "text" if is_plain_text(corpus) else "tsv"

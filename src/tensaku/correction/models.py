@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tensaku.errors import TensakuError
 from tensaku.store.model import read_model
 from tensaku.store.opening import choose_dictionary, wrong_kind
 from tensaku.text.candidates import System

@@ -58,7 +58,7 @@ def tune(
         if name != EDITS and parts.systems.keys() - {name}:
             plans[f"without {name}"] = [other for other in names if other != name]
     trials = {title: tuner.attempt(used) for title, used in plans.items()}
-    rows = [{"trial": title} | tuner.figures(t.edits, t.min_score) for title, t in trials.items()]
+    rows = [{"trial": name, **tuner.figures(t.edits, t.min_score)} for name, t in trials.items()]
     for row in rows:
         logger.info("%(trial)s: dev GLEU %(gleu).2f, %(changed).1f%% needlessly changed", row)
     # Leaving one part out moves the score by less than chance does, so that is never chosen.
