@@ -13,6 +13,11 @@ if(TENSAKU_SANITIZE)
   add_compile_options(${sanitizers} -Og -g1 -D_GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
 endif()
+option(TENSAKU_FUZZ "With TENSAKU_SANITIZE and clang, instrument for libFuzzer, as .ci/fuzz does" OFF)
+if(TENSAKU_FUZZ)
+  # Atheris's runtime lacks UBSan's checks of C++ types.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=vptr,function)
+endif()
 
 # Each folder of native/ with a module.cpp is one module of tensaku._native. No -march flag:
 # a wheel has to run on other processors than the one that built it.

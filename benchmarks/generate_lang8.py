@@ -68,13 +68,14 @@ def _entries(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 
 @cache
-def _zipf(size: int) -> Sequence[float]:
+def zipf(size: int) -> Sequence[float]:
+    """The cumulative weights of so many words."""
     return list(accumulate(1 / (rank + 2) ** 1.1 for rank in range(size)))
 
 
 def draw_word(rng: random.Random, kind: str) -> str:
     words = vocabulary()[kind]
-    return rng.choices(words, cum_weights=_zipf(len(words)))[0]
+    return rng.choices(words, cum_weights=zipf(len(words)))[0]
 
 
 def draw_sentence(rng: random.Random) -> Sentence:
