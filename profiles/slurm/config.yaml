@@ -8,6 +8,8 @@ executor: slurm
 # set-resources:
 #   nmt_train: {slurm_partition: gpu}
 #   nmt_correct: {slurm_partition: gpu}
+#   nmt_pretrain: {slurm_partition: gpu}
+#   nmt_fine_tune: {slurm_partition: gpu}
 
 jobs: 50
 local-cores: 2                 # for the small steps, which run where you start the workflow

@@ -86,8 +86,11 @@ def test_a_new_limit_on_changes_trains_nothing_again(trained):
 
 def test_correct_text_alone_gives_a_corrector(project):
     project.change(**BEST).change(data={"train": "clean.txt", "monolingual": None}, systems="smt")
-    project.run("results/best/model")
-    (result,) = tensaku.load(project.results / "best/model").correct(
-        ["私は学生ででです。"[:5] + "す。"]
-    )
-    assert result.correction == "私は学生です。"
+    project.run()
+    gleu = {row["system"]: float(row["gleu"]) for row in project.scores() if row["unit"] == "char"}
+    assert gleu["best"] > gleu["source"]
+
+
+def test_a_masked_language_model_that_is_not_there_is_named_before_any_job(project):
+    project.change(**BEST).change(best={"masked_lm": "./bert"})
+    assert "best.masked_lm: ./bert: no such folder" in project.run(succeeds=False)

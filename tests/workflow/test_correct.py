@@ -59,6 +59,7 @@ def test_the_command_prints_what_the_library_returns(finished, tmp_path):
     lines = AWKWARD + UNTOUCHED
     _, printed, warnings = finished.tensaku("correct", moved, "--json", given="\n".join(lines))
     expected = [asdict(result) for result in tensaku.load(moved).correct(lines)]
+    assert {edit.pop("score") for result in expected for edit in result["edits"]} <= {None}
     assert [json.loads(line) for line in printed.splitlines()] == expected
     assert "line 15: a sentence of 5000 characters" in warnings
 

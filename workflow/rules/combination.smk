@@ -1,19 +1,6 @@
 # The result of `recipe: best`: its systems and language models, combined.
 
 
-def combined_parts(wildcards):
-    """By their names in the model, with `_` for `-`."""
-    parts = {f"{s}-{t}": OUTPUT / s / t / "model" for s, t in experiment.chosen()}
-    if "nmt" in experiment.systems:
-        parts["tagger"] = WORK / "tagger/trained"
-    lm = experiment.smt.lm
-    for unit, order in (("char", lm.char_order), ("word", lm.word_order), ("class", 5)):
-        parts[f"{unit}-lm"] = WORK / "lm" / f"{unit}-{order}-{lm.estimator or 'builtin'}" / "lm.bin"
-    if experiment.best.masked_lm:
-        parts["masked-lm"] = WORK / "best/masked-lm"
-    return {name.replace("-", "_"): path for name, path in parts.items()}
-
-
 # Copy the masked language model. Compute nodes may have no network, so this runs locally.
 rule copy_masked_lm:
     output:

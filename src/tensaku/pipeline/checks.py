@@ -7,6 +7,7 @@ from pathlib import Path
 from tensaku.corpus.filters import match_key
 from tensaku.corpus.locate import existing
 from tensaku.corpus.read import corpus_files, read_examples
+from tensaku.detection.encoders import check_encoder
 from tensaku.errors import TensakuError
 from tensaku.nmt.fairseq import programs as fairseq
 from tensaku.pipeline import detection_checks
@@ -64,6 +65,9 @@ def check(experiment: Experiment, files: Sequence[Path], fairseq_is_provided: bo
     if experiment.recipe == "best" and experiment.best.embeddings:
         with faults.at("best", "embeddings"):
             existing(experiment.best.embeddings)
+    if experiment.recipe == "best" and experiment.best.masked_lm:
+        with faults.at("best", "masked_lm"):
+            check_encoder(experiment.best.masked_lm, experiment.output / "work/best/masked-lm")
     for name, test in detection_checks.checks(experiment):
         with faults.at("detection", name):
             test()

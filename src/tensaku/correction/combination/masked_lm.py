@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 
 from tensaku.devices import usable_device
-from tensaku.errors import TensakuError
+from tensaku.errors import input_error
 from tensaku.text.edits import changed_spans
 
 _CONTEXT = 12  # tokens on either side of a change
@@ -19,22 +19,23 @@ _BATCH = 64
 _Gap = tuple[tuple[int, ...], int, int]  # tokens, and the stretch of them that is masked
 
 
-def _load(name: str | Path) -> tuple[Any, Any]:
+def _load(folder: Path) -> tuple[Any, Any]:
     from transformers import AutoModelForMaskedLM, AutoTokenizer
+    from transformers.utils import logging
 
+    logging.disable_progress_bar()
+    logging.set_verbosity_error()  # or it lists the checkpoint's other heads
     try:
-        tokeniser = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        model = AutoModelForMaskedLM.from_pretrained(name, trust_remote_code=False)
+        tokeniser = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        model, found = AutoModelForMaskedLM.from_pretrained(
+            folder, trust_remote_code=False, use_safetensors=True, output_loading_info=True
+        )
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
-        raise TensakuError(f"the masked language model {name} cannot be loaded: {cause}") from None
+        raise input_error(folder, None, f"no masked language model: {cause}") from None
+    if found["missing_keys"]:
+        raise input_error(folder, None, "an encoder without the weights that predict masked words")
     return tokeniser, model
-
-
-def save(name: str, out: Path) -> None:
-    """Copy a model, by its Hugging Face name or its folder, so that later jobs need no network."""
-    for part in _load(name):
-        part.save_pretrained(out)
 
 
 class MaskedLanguageModel:

@@ -1,0 +1,70 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tensaku.errors import TensakuError
+from tensaku.nmt.tagger import training
+from tensaku.nmt.tagger.coding import edits_of
+from tensaku.nmt.tagger.network import Network
+from tensaku.nmt.tagger.system import Tagger
+from tensaku.store.files import write_lines
+from tensaku.text.dictionary import DEFAULT_DICTIONARY
+from tensaku.text.edits import apply
+
+TEXTS = st.text("あいを猫𠮷", max_size=8)
+
+
+def corpus(workshop, count):
+    files = workshop.folder / "sources", workshop.folder / "corrections"
+    for path, side in zip(files, zip(*workshop.pairs(count, 1), strict=True), strict=True):
+        write_lines(path, side)
+    return files
+
+
+def pretrain(files, out):
+    training.pretrain(files, files, DEFAULT_DICTIONARY, 1, out.with_suffix(".state"), out, 1)
+    return out
+
+
+@given(TEXTS, TEXTS)
+def test_edits_give_the_correction_and_never_share_a_start(source, correction):
+    edits = edits_of(source, correction)
+    assert apply(source, edits) == correction
+    assert len({edit.start for edit in edits}) == len(edits)
+
+
+def test_it_learns_the_toy_task_and_scores_its_own_candidates_alike(workshop):
+    files, out = corpus(workshop, 1000), workshop.folder / "tuned"
+    start = pretrain(files, workshop.folder / "start")
+    training.fine_tune(start, files, DEFAULT_DICTIONARY, 1, out.with_suffix(".state"), out, 1)
+    tagger = Tagger(out, DEFAULT_DICTIONARY)
+    sources = ["あをいうえを。", "かきく。"]
+    best = [found[0] for found in tagger.candidates(sources, 3)]
+    assert [one.text for one in best] == ["あにいうえに。", "かきく。"]
+    scores = tagger.score(sources, [one.text for one in best])
+    assert scores == pytest.approx([one.score for one in best], abs=1e-4)
+    (out / "coding.json").write_text("{}")
+    with pytest.raises(TensakuError, match="not the files of an edit tagger"):
+        Tagger(out, DEFAULT_DICTIONARY)
+
+
+def test_a_resumed_training_ends_with_the_same_weights(workshop, monkeypatch):
+    torch.set_num_threads(1)
+    files, loss, calls = corpus(workshop, 100), Network.loss, []
+    unbroken = pretrain(files, workshop.folder / "unbroken")
+    monkeypatch.setattr(training, "_SAVE_EVERY", 0)
+
+    def interrupted(*arguments):
+        calls.append(1)
+        if len(calls) == 4:
+            raise KeyboardInterrupt
+        return loss(*arguments)
+
+    monkeypatch.setattr(Network, "loss", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        pretrain(files, workshop.folder / "resumed")
+    resumed = pretrain(files, workshop.folder / "resumed")
+    assert len(calls) == 7 + 1  # a batch for each length, and the one that was broken off
+    weights = [(folder / "weights.safetensors").read_bytes() for folder in (unbroken, resumed)]
+    assert weights[0] == weights[1]
