@@ -44,6 +44,8 @@ def test_it_learns_the_toy_task_and_scores_its_own_candidates_alike(workshop):
     assert [one.text for one in best] == ["あにいうえに。", "かきく。"]
     scores = tagger.score(sources, [one.text for one in best])
     assert scores == pytest.approx([one.score for one in best], abs=1e-4)
+    (before, after), unchanged = tagger.doubts(sources, [one.text for one in best])
+    assert before > after + 2 and unchanged == [0, 0]
     (out / "coding.json").write_text("{}")
     with pytest.raises(TensakuError, match="not the files of an edit tagger"):
         Tagger(out, DEFAULT_DICTIONARY)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import tensaku
+from tensaku.resources import workflow_root
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("best")]
 
@@ -86,7 +87,8 @@ def test_a_new_limit_on_changes_trains_nothing_again(trained):
 
 def test_correct_text_alone_gives_a_corrector(project):
     project.change(**BEST).change(data={"train": "clean.txt", "monolingual": None}, systems="smt")
-    project.run()
+    project.write("dev.tsv", (workflow_root() / "demo/dev.tsv").read_text().splitlines()[:80])
+    project.change(best={"max_changed": 10}).run()
     gleu = {row["system"]: float(row["gleu"]) for row in project.scores() if row["unit"] == "char"}
     assert gleu["best"] > gleu["source"]
 

@@ -50,20 +50,27 @@ def open_parts(
             from tensaku.correction.combination.masked_lm import MaskedLanguageModel
 
             judges[name] = MaskedLanguageModel(place, device).compare
+        elif name == TAGGER:
+            systems[name], judges[name] = _open_tagger(place, dictionary)
         else:
             systems[name] = _open_system(name, place, dictionary, device, threads)
             judges[name] = partial(_against_source, systems[name].score)
     return Parts(systems, judges)
 
 
+def _open_tagger(folder: Path, dictionary: str) -> tuple[System, Judge]:
+    from tensaku.nmt.tagger.system import Tagger
+
+    tagger = Tagger(folder, dictionary)
+    return tagger, lambda sources, texts: np.column_stack(
+        [_against_source(tagger.score, sources, texts), tagger.doubts(sources, texts)]
+    )
+
+
 def _open_system(
     name: str, folder: Path, dictionary: str, device: str | None, threads: int | None
 ) -> System:
     # Imported here, so that a combination without a network never waits for torch.
-    if name == TAGGER:
-        from tensaku.nmt.tagger.system import Tagger
-
-        return Tagger(folder, dictionary)
     if name.startswith("nmt-"):
         from tensaku.nmt.system import load as load_nmt
 

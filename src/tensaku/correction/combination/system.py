@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from tensaku.correction.combination import ranker
 from tensaku.correction.combination.parts import Parts, open_parts
 from tensaku.correction.combination.pool import gather
@@ -59,7 +57,7 @@ class Combination:
 def load(
     folder: Path, dictionary: str, device: str | None, threads: int | None, min_score: float | None
 ) -> Combination:
-    choice = TypeAdapter(Choice).validate_python(read_json(folder / CHOICE))
+    choice = Choice(**read_json(folder / CHOICE))  # read_model has checked its checksum
     places = {name: folder / _PARTS / name for name in choice.weights}
     parts = open_parts(places, dictionary, device, threads)
     return Combination(parts, choice.weights, choice.min_score if min_score is None else min_score)

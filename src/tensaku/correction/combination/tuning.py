@@ -66,6 +66,8 @@ def tune(
     title = max(offered, key=lambda title: trials[title].merit)
     best = trials[title]
     logger.info("Chose %s, with a least score of %g", title, best.min_score)
+    if not any(edit.score >= best.min_score for edits in best.edits for edit in edits):
+        logger.warning("It makes no edit on dev; use a larger dev set, or raise best.max_changed")
     return {
         "choice": asdict(Choice(tuner.fit(best.parts), best.min_score)),
         "chosen_trial": title,
@@ -115,10 +117,9 @@ class _Tuner:
             totals[own] = ranker.scores(self._pool, self.fit(parts, fold))[own]
         edits = ranker.scored_edits(self._pool, totals)
         outputs = {least: self._outputs(edits, least) for least in _MIN_SCORES}
-        allowed = [s for s in _MIN_SCORES if self._changed(outputs[s]) <= self._max_changed] or [
-            1.0
-        ]
-        merit, least = max((self._gleu(outputs[least]), least) for least in allowed)
+        allowed = [s for s in _MIN_SCORES if self._changed(outputs[s]) <= self._max_changed]
+        # A small dev set leaves many equal. Of those, the nearest to even odds is taken.
+        merit, _, least = max((self._gleu(outputs[s]), -abs(s - 0.5), s) for s in allowed or [1.0])
         return _Trial(parts, edits, least, merit)
 
     def fit(self, parts: Sequence[str], left_out: int | None = None) -> dict[str, list[float]]:

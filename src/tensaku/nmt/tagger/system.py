@@ -7,6 +7,7 @@ from pathlib import Path
 
 import torch
 from torch import Tensor
+from torch.nn.functional import softplus
 
 from tensaku.errors import input_error
 from tensaku.nmt.layout import WEIGHTS
@@ -14,7 +15,7 @@ from tensaku.nmt.tagger.coding import OTHER, Coding, edits_of
 from tensaku.nmt.tagger.network import Network
 from tensaku.nmt.weights import read_tensors
 from tensaku.text.candidates import Candidate
-from tensaku.text.edits import Edit, apply
+from tensaku.text.edits import Edit, apply, changed_spans
 from tensaku.text.normalise import normalise, squeeze
 
 CODING = "coding.json"
@@ -23,6 +24,8 @@ _LEAST_ODDS = -5.0  # of an edit worth proposing, as a logarithm
 _SHARE_OF_OTHER = math.log(0.01)  # that one edit gets, of all those that have no tag
 _TAGS_A_PLACE = 3
 _BATCH = 256
+_NEAR = 9  # characters; an error further away says nothing about this edit
+_FLOOR = 0.01
 
 
 class Tagger:
@@ -59,6 +62,29 @@ class Tagger:
             for at, some in asked[source].items():
                 scores[at] = sum(odds[edit] for edit in some)
         return scores
+
+    def doubts(self, sentences: Sequence[str], corrections: Sequence[str]) -> list[list[float]]:
+        """How wrong the text looks around the changes, in the sentence and in its correction.
+
+        A right edit leaves nothing to correct there, and a wrong one makes an error of its own.
+        Each figure is the logarithm of the errors expected, summed over the changes.
+        """
+        expected = {
+            text: softplus(self._network.whether(states))[:, 0].tolist()
+            for text, states in self._read([*sentences, *corrections])
+        }
+
+        def around(text: str, start: int, end: int) -> float:
+            return math.log(sum(expected[text][max(start - _NEAR, 0) : end + _NEAR + 1]) + _FLOOR)
+
+        return [
+            [
+                sum(around(old, start, end) for start, end, _, _ in spans),
+                sum(around(new, start, end) for _, _, start, end in spans),
+            ]
+            for old, new in zip(sentences, corrections, strict=True)
+            for spans in [list(changed_spans(old, new))]
+        ]
 
     def _read(self, sentences: Sequence[str]) -> Iterator[tuple[str, Tensor]]:
         by_length = defaultdict(list)
