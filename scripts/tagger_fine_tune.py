@@ -5,7 +5,7 @@ with start_job(globals()) as job:
     experiment, out = job.experiment, job.output.trained
     fine_tune(
         job.input.pretrained,
-        job.input.mixed,
+        job.input.real,
         experiment.dictionary,
         experiment.seed,
         out.with_name("state"),

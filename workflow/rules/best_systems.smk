@@ -95,7 +95,7 @@ rule tagger_pretrain:
 rule tagger_fine_tune:
     input:
         pretrained=rules.tagger_pretrain.output.trained,
-        mixed=MIXED,
+        real=PAIRS,
     output:
         trained=directory(WORK / "tagger/trained"),
     log:

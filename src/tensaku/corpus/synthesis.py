@@ -132,11 +132,16 @@ def synthesise(
 
 
 def mix(real: Sequence[Path], synthetic: Sequence[Path], out: Sequence[Path]) -> None:
-    """For fine-tuning. On real errors alone, a model forgets other text and always edits."""
+    """For fine-tuning a network that writes the whole sentence, which would forget other text."""
     count = sum(1 for _ in read_lines(real[0]))
-    unchanged = ((right, right) for _, right in islice(read_pairs(real), 0, None, 2))
     replayed = islice(read_pairs(synthetic), min(2 * count or _MOST_REPLAYED, _MOST_REPLAYED))
-    _write_pairs(chain(read_pairs(real), unchanged, replayed), out)
+    _write_pairs(chain(with_unchanged(real), replayed), out)
+
+
+def with_unchanged(real: Sequence[Path]) -> Iterator[Pair]:
+    """The pairs, then every second correction as its own source, or a model would always edit."""
+    yield from read_pairs(real)
+    yield from ((right, right) for _, right in islice(read_pairs(real), 0, None, 2))
 
 
 def read_pairs(files: Sequence[Path]) -> Iterator[Pair]:

@@ -1,4 +1,4 @@
-"""The tagger's two trainings: on the synthetic pairs, and then on their mixture with real ones."""
+"""The tagger's two trainings: on the synthetic pairs, and then on the real ones."""
 
 import logging
 import shutil
@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from tensaku.corpus.synthesis import read_pairs
+from tensaku.corpus.synthesis import read_pairs, with_unchanged
 from tensaku.nmt import schedule
 from tensaku.nmt.builtin import REPORT_EVERY
 from tensaku.nmt.layout import WEIGHTS
@@ -65,7 +65,7 @@ def pretrain(
 
 def fine_tune(
     pretrained: Path,
-    mixed: Sequence[Path],
+    real: Sequence[Path],
     dictionary: str,
     seed: int,
     state: Path,
@@ -74,10 +74,10 @@ def fine_tune(
 ) -> None:
     torch.set_num_threads(threads)
     coding = Coding.read(pretrained / CODING)
-    groups = _encode(read_pairs(mixed), coding, dictionary)
-    passes = min(max(_FINE_TUNING_PAIRS // sum(map(len, groups)), 1), _MOST_PASSES)
-    plan = _Plan(passes, 800, 0.0015, 0.2, seed)
-    with open_state(state, fingerprint([pretrained / WEIGHTS, *mixed], asdict(plan))):
+    groups = _encode(with_unchanged(real), coding, dictionary)
+    passes = min(max(_FINE_TUNING_PAIRS // (1 + sum(map(len, groups))), 1), _MOST_PASSES)
+    plan = _Plan(passes, 800, 0.0015, 0.3, seed)
+    with open_state(state, fingerprint([pretrained / WEIGHTS, *real], asdict(plan))):
         weights = _train(coding, read_tensors(pretrained / WEIGHTS), groups, plan, state)
     with atomic(out) as folder:
         write_tensors(folder / WEIGHTS, weights)
