@@ -1,6 +1,5 @@
 """What training and scoring leave on disk for the tables and the report."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -57,7 +56,7 @@ class Scored(BaseModel):
 
     tally: Tally
     overlap: int  # sentences that it was trained on
-    examples: list[tuple[Labelled, Sequence[str]]]  # with the labels that it gave
+    examples: list[tuple[Labelled, tuple[str, ...]]]  # with the labels that it gave
 
 
 def write_record(path: Path, record: BaseModel) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
 from pathlib import Path
+from typing import cast
 
 import torch
 import transformers
@@ -72,7 +73,7 @@ class TransformerTagger(Tagger):
         save_file(self.head.state_dict(), folder / HEAD)
 
     def _encode(self, batch: Sequence[Words]) -> Tensor:
-        rows, owners, firsts = [], [], []
+        rows, owners, firsts = [], list[int](), list[int]()
         for row, words in enumerate(batch):
             subwords = list(map(self._subwords, words))
             rows.append(torch.tensor([*self._opening, *chain(*subwords), *self._closing]))
@@ -90,7 +91,7 @@ class TransformerTagger(Tagger):
         # SentencePiece opens each text with a space, which may stand alone and says nothing.
         pieces = pieces[1:] if pieces[:1] == ["▁"] and pieces[1:] else pieces
         ids = self._tokeniser.convert_tokens_to_ids(pieces[: min(_MOST_SUBWORDS, self.limit // 2)])
-        return list(ids) or [self._tokeniser.unk_token_id or 0]
+        return cast(list[int], ids) or [self._tokeniser.unk_token_id or 0]
 
 
 def _open(

@@ -92,7 +92,7 @@ class DetectionTriggers(Triggers):
 
     def _labelling(self) -> Settings:
         settings = self._experiment.detection
-        words = self._words_among(["word"] if settings.language == "ja" else [])
+        words = self.words_among(["word"] if settings.language == "ja" else [])
         return settings.model_dump(include={"language", "use_corrections"}) | words
 
 

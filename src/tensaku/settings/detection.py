@@ -71,7 +71,9 @@ class Schedule(Section):
 class Series(Schedule):
     """Trainings that are repeated."""
 
-    seeds: Annotated[tuple[_Seed, ...], _Listed, _OnceEach] = Field((1, 2, 3, 4, 5), min_length=1)
+    seeds: Annotated[tuple[_Seed, ...], _Listed, _OnceEach] = Field(
+        default=(1, 2, 3, 4, 5), min_length=1
+    )
     """Each is a job, and figures are means over them."""
 
 
@@ -79,7 +81,7 @@ class CurveSettings(Series):
     """One method's learning curve."""
 
     sizes: Annotated[tuple[_Size, ...], _Listed, _OnceEach] = Field(
-        (100, 300, 500, 1000, 3000, 5000, 10000, "all")
+        default=(100, 300, 500, 1000, 3000, 5000, 10000, "all")
     )
     """Numbers of training sentences. An empty list leaves the method out."""
 
@@ -101,7 +103,7 @@ class SyntheticSettings(Series):
     """Training on errors put into `data.monolingual`, or else into the corrections."""
 
     k: Annotated[tuple[Annotated[int, Field(ge=0, le=20)], ...], _Listed, _OnceEach] = Field(
-        tuple(range(1, 11)), min_length=1
+        default=tuple(range(1, 11)), min_length=1
     )
     """Each training set has 2^k sentences of each type."""
     types: Annotated[tuple[str, ...], _Listed, _OnceEach] = ()
