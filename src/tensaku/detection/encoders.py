@@ -1,9 +1,8 @@
 """Getting an encoder's files, from the Hugging Face Hub or a folder. Only data is ever taken."""
 
-import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -14,10 +13,11 @@ from tensaku.store.files import atomic, checksum, read_json, write_json
 SOURCE = "source.json"  # the encoder's name, and the checksum of each file
 
 _CONFIG = "config.json"
-_WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
+_SAFETENSORS = ("model.safetensors", "model.safetensors.index.json", "model-*.safetensors")
+# Many Japanese encoders have only these. torch takes their tensors and refuses anything else.
+_PICKLES = ("pytorch_model.bin", "pytorch_model.bin.index.json", "pytorch_model-*.bin")
 _VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 _OTHERS = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "merges.txt")
-_FILES = [_CONFIG, *_WEIGHTS, "model-*.safetensors", *_VOCABULARIES, *_OTHERS]
 
 
 def local_files(encoder: str) -> list[Path]:
@@ -33,9 +33,9 @@ def check_encoder(encoder: str, fetched: Path) -> None:
         raise TensakuError(f"{encoder}: no such folder")
     elif not _was_fetched(encoder, fetched) and not _cached(encoder):
         with _downloading(encoder):
-            from huggingface_hub import hf_hub_download, model_info
+            from huggingface_hub import hf_hub_download
 
-            _check_names(encoder, [file.rfilename for file in model_info(encoder).siblings or ()])
+            _check_names(encoder, _on_hub(encoder))
             _check_config(encoder, Path(hf_hub_download(encoder, _CONFIG)))
 
 
@@ -46,7 +46,7 @@ def fetch_encoder(encoder: str, out: Path) -> None:
         with _downloading(encoder):
             from huggingface_hub import snapshot_download
 
-            folder = Path(snapshot_download(encoder, allow_patterns=_FILES, ignore_patterns="*/*"))
+            folder = Path(snapshot_download(encoder, allow_patterns=_on_hub(encoder)))
     _check_folder(encoder, folder)
     with atomic(out) as partial:
         partial.mkdir()
@@ -57,8 +57,23 @@ def fetch_encoder(encoder: str, out: Path) -> None:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    names = sorted(os.listdir(folder)) if folder.is_dir() else []  # noqa: PTH208
-    return [folder / name for name in names if any(fnmatch(name, kind) for kind in _FILES)]
+    return [folder / name for name in _needed([path.name for path in folder.glob("*")])]
+
+
+def _on_hub(encoder: str) -> list[str]:
+    from huggingface_hub import model_info
+
+    names = (file.rfilename for file in model_info(encoder, timeout=30).siblings or ())
+    return _needed([name for name in names if "/" not in name])
+
+
+def _needed(names: Sequence[str]) -> list[str]:
+    weights = _matching(names, _SAFETENSORS) or _matching(names, _PICKLES)
+    return sorted(weights + _matching(names, (_CONFIG, *_VOCABULARIES, *_OTHERS)))
+
+
+def _matching(names: Sequence[str], patterns: Sequence[str]) -> list[str]:
+    return [name for name in names if any(fnmatch(name, pattern) for pattern in patterns)]
 
 
 def _was_fetched(encoder: str, fetched: Path) -> bool:
@@ -69,14 +84,12 @@ def _cached(encoder: str) -> Path | None:
     """The folder in Hugging Face's cache, if it holds a whole model in one file."""
     from huggingface_hub import try_to_load_from_cache
 
-    try:
-        weights = try_to_load_from_cache(encoder, _WEIGHTS[0])
-        if not isinstance(weights, str):
-            return None
-        _check_folder(encoder, Path(weights).parent)
-    except (TensakuError, ValueError):
-        return None
-    return Path(weights).parent
+    for name in (_SAFETENSORS[0], _PICKLES[0]):
+        with suppress(TensakuError, ValueError):
+            if isinstance(weights := try_to_load_from_cache(encoder, name), str):
+                _check_folder(encoder, Path(weights).parent)
+                return Path(weights).parent
+    return None
 
 
 def _check_folder(encoder: str, folder: Path) -> None:
@@ -87,13 +100,9 @@ def _check_folder(encoder: str, folder: Path) -> None:
 def _check_names(encoder: str, names: list[str]) -> None:
     if _CONFIG not in names:
         raise TensakuError(f"{encoder} has no {_CONFIG}, so it is no model of transformers")
-    if not any(name in _WEIGHTS for name in names):
-        raise TensakuError(
-            f"{encoder} has no {_WEIGHTS[0]}, and pickled weights are never opened; if you trust "
-            "it, load it with transformers, call save_pretrained(FOLDER) on the model and on its "
-            "tokenizer, and name that folder"
-        )
-    if not any(fnmatch(name, kind) for name in names for kind in _VOCABULARIES):
+    if not _matching(names, _SAFETENSORS + _PICKLES):
+        raise TensakuError(f"{encoder} has no weights: neither {_SAFETENSORS[0]} nor {_PICKLES[0]}")
+    if not _matching(names, _VOCABULARIES):
         raise TensakuError(f"{encoder} has no tokenizer; save one beside the weights")
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import cast
 
 import torch
 import transformers
-from safetensors import SafetensorError
 from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -108,11 +108,15 @@ def _open(
             folder,
             local_files_only=True,
             trust_remote_code=False,
-            use_safetensors=True,
+            weights_only=True,
             dtype=torch.float32,
             output_loading_info=True,
         )
-    except (OSError, ValueError, KeyError, ImportError, RuntimeError, SafetensorError) as error:
+    except UnpicklingError:
+        raise TensakuError(
+            f"{folder}: the weights are damaged, or hold more than tensors"
+        ) from None
+    except Exception as error:  # The tokenizers library raises Exception itself.
         cause = str(error).strip().partition("\n")[0]
         raise TensakuError(f"{folder}: transformers cannot load this encoder: {cause}") from None
     if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
