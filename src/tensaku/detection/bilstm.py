@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -16,10 +16,15 @@ from tensaku.text.normalise import normalise
 
 _WEIGHTS = "bilstm.safetensors"
 _VOCABULARY = "vocabulary.json"
-_WORD_WIDTH, _CHAR_WIDTH, _STATE = 100, 25, 128
 _DROPOUT = 0.3
 _MOST_WORDS = 50_000
 _MOST_CHARS = 32  # of a word: its first and last 16
+
+
+class Widths(NamedTuple):
+    word: int = 100
+    char: int = 25
+    state: int = 128  # in each direction
 
 
 class BiLstmTagger(Tagger):
@@ -27,15 +32,17 @@ class BiLstmTagger(Tagger):
 
     limit = 256
 
-    def __init__(self, words: Sequence[str], chars: Sequence[str], labels: Sequence[str]) -> None:
-        super().__init__(2 * _STATE, labels)
+    def __init__(
+        self, words: Sequence[str], chars: Sequence[str], labels: Sequence[str], widths: Widths
+    ) -> None:
+        super().__init__(2 * widths.state, labels)
         self._word_ids = {word: index for index, word in enumerate(words, 1)}
         self._char_ids = {char: index for index, char in enumerate(chars, 1)}
-        self.words = nn.Embedding(len(words) + 1, _WORD_WIDTH)
-        self.chars = nn.Embedding(len(chars) + 1, _CHAR_WIDTH)
+        self.words = nn.Embedding(len(words) + 1, widths.word)
+        self.chars = nn.Embedding(len(chars) + 1, widths.char)
         nn.init.normal_(self.words.weight, std=0.1)
-        self.spelling = nn.LSTM(_CHAR_WIDTH, _CHAR_WIDTH, bidirectional=True)
-        self.context = nn.LSTM(_WORD_WIDTH + 2 * _CHAR_WIDTH, _STATE, bidirectional=True)
+        self.spelling = nn.LSTM(widths.char, widths.char, bidirectional=True)
+        self.context = nn.LSTM(widths.word + 2 * widths.char, widths.state, bidirectional=True)
         self.dropout = nn.Dropout(_DROPOUT)
 
     @classmethod
@@ -46,13 +53,15 @@ class BiLstmTagger(Tagger):
             counts[word.lower()] += count
             for char in word:
                 chars[char] += count
-        return cls(_repeated(counts), _repeated(chars), labels)
+        return cls(_repeated(counts), _repeated(chars), labels, Widths())
 
     @classmethod
     def load(cls, folder: Path, labels: Sequence[str]) -> Self:
-        vocabulary = read_json(folder / _VOCABULARY)
-        tagger = cls(vocabulary["words"], vocabulary["chars"], labels)
-        tagger.load_state_dict(load_file(folder / _WEIGHTS))
+        vocabulary, weights = read_json(folder / _VOCABULARY), load_file(folder / _WEIGHTS)
+        names = "words.weight", "chars.weight", "context.weight_hh_l0"
+        widths = Widths(*(weights[name].size(1) for name in names))
+        tagger = cls(vocabulary["words"], vocabulary["chars"], labels, widths)
+        tagger.load_state_dict(weights)
         return tagger
 
     def save(self, folder: Path) -> None:

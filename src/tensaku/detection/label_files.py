@@ -21,19 +21,23 @@ from tensaku.text.normalise import BLANKS, normalise
 
 _LABEL = re.compile(r"(c)|i(?::([\w:+-]{1,50}))?", re.IGNORECASE)
 _HEADINGS = ("label", "labels", "tag", "ラベル")
+_EXPECTED = "expected a token, then c, i or i:TYPE"
 _PLAIN = {CORRECT: "c", UNTYPED: "i"}
 
 
 def holds_labels(part: Part, encoding: str) -> bool:
     if part.format not in ("tsv", "csv"):
         return False
-    rows = (cells for _, cells in _rows(part, encoding) if any(cells))
-    return are_token_labels(
-        [
-            [cells[0], _label_cell(cells).lower().partition(":")[0]]
-            for cells in islice(rows, HEAD_ROWS)
-        ]
-    )
+    rows = list(islice((cells for _, cells in _rows(part, encoding) if any(cells)), HEAD_ROWS))
+    if are_token_labels([[row[0], _label_cell(row).lower().partition(":")[0]] for row in rows]):
+        return True
+    if len(rows) >= 20 and all(len(row) == 2 for row in rows):
+        # Read as pairs, such a file would make every token an error.
+        for number, column in enumerate(map(set, zip(*rows[1:], strict=True)), 1):
+            if len(column) <= 3 and all(cell.isascii() and len(cell) <= 5 for cell in column):
+                found = f"column {number} seems to hold labels ({', '.join(sorted(column))})"
+                raise input_error(part.file.name, None, f"{found}; {_EXPECTED}")
+    return False
 
 
 def read_label_file(part: Part, encoding: str) -> Iterator[list[tuple[str, str]]]:
@@ -75,6 +79,6 @@ def _labelled_token(name: str, number: int, cells: list[str]) -> tuple[str, str]
     match = _LABEL.fullmatch(_label_cell(cells))
     if not match or not cells[0]:
         found = f"the label is {_label_cell(cells)[:30]!r}" if cells[0] else "the token is empty"
-        raise input_error(name, number, f"{found}; expected a token, then c, i or i:TYPE")
+        raise input_error(name, number, f"{found}; {_EXPECTED}")
     # MultiGED escapes its quotation marks.
     return cells[0].replace('\\"', '"'), CORRECT if match[1] else match[2] or UNTYPED

@@ -19,9 +19,9 @@ def plan_of(experiment: Experiment, wildcards: Any) -> Plan:
     """That of a point on a curve, of a run on synthetic errors, or else of the detector."""
     settings = experiment.detection
     if method := wildcards.get("method"):
-        return settings.curve_plan(method, int(wildcards.seed))
+        return settings.curve_plan(method, int(wildcards["seed"]))
     if wildcards.get("k"):
-        return settings.synthetic_plan(int(wildcards.seed))
+        return settings.synthetic_plan(int(wildcards["seed"]))
     return settings.plan(experiment.seed)
 
 

@@ -60,6 +60,9 @@ def _after_verb(verb: Any, following: Any) -> Iterator[Site]:
     for child in verb.rights:
         if child.dep_ == "dobj" and child.left_edge.i == at:
             yield Site(TRANSITIVE, at, at, _PREPOSITIONS, lemma)
-        elif child.dep_ == "prep" and child.i == at:
-            if any(one.dep_ == "pobj" for one in child.rights):
-                yield Site(INTRANSITIVE, at, at + 1, ("",), lemma)
+        elif child.dep_ == "prep" and child.i == at and _has_object(child):
+            yield Site(INTRANSITIVE, at, at + 1, ("",), lemma)
+
+
+def _has_object(preposition: Any) -> bool:
+    return any(child.dep_ == "pobj" for child in preposition.rights)
