@@ -8,6 +8,10 @@ executor: slurm
 # set-resources:
 #   nmt_train: {slurm_partition: gpu}
 #   nmt_correct: {slurm_partition: gpu}
+#   detection_train: {slurm_partition: gpu}
+#   detection_test: {slurm_partition: gpu}
+#   detection_curve_run: {slurm_partition: gpu}
+#   detection_synthetic_run: {slurm_partition: gpu}
 
 jobs: 50
 local-cores: 2                 # for the small steps, which run where you start the workflow

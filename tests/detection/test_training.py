@@ -1,0 +1,126 @@
+from dataclasses import replace
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from tensaku.detection.encoders import fetch_encoder
+from tensaku.detection.jobs import Task, run_on_sample, train_detector
+from tensaku.detection.labelled import label, write_labelled
+from tensaku.detection.records import Runs, Training
+from tensaku.errors import TensakuError
+from tensaku.report.records import read_record
+from tensaku.settings.detection import DetectionSettings
+from tensaku.store.files import read_json
+
+
+@pytest.fixture
+def task(japanese, saved, tmp_path):
+    """A task on a rule that is soon learnt: 好き takes が, and 見る takes を."""
+
+    def sentences(nouns):
+        for noun in nouns:
+            for verb, right in (("好きです", "が"), ("見ます", "を")):
+                for particle in "がを":
+                    text = noun + particle + verb
+                    marks = japanese.compare(text, noun + right + verb)
+                    yield label(text, japanese.tokens(text), marks)
+
+    def make(method, **keys):
+        keys = {"rate": 0.01, "batch_size": 8, "precision": "float32"} | keys
+        encoder = None if method == "bilstm" else tmp_path / "encoder"
+        plan = DetectionSettings(method=method, **keys).plan(1)
+        threads = torch.get_num_threads()
+        return Task(plan, tmp_path / "train", tmp_path / "dev", encoder, threads, 0)
+
+    write_labelled(tmp_path / "train", sentences("猫犬花本"))
+    write_labelled(tmp_path / "dev", sentences("兄私"))
+    fetch_encoder(str(saved / "fine-tuned"), tmp_path / "encoder")
+    return make
+
+
+@pytest.fixture
+def train(tmp_path):
+    def train(task, name="a"):
+        train_detector(task, tmp_path / f"{name}.state", tmp_path / name)
+        return read_record(tmp_path / name / "training.json", Training)
+
+    return train
+
+
+@pytest.mark.parametrize("method", ["fine-tuned", "bilstm"])
+def test_a_rule_carries_over_to_new_nouns(task, train, method):
+    assert train(task(method, max_epochs=15)).best.f1 == 100
+
+
+@pytest.mark.parametrize(
+    ("method", "embeddings", "changes"),
+    [("frozen", True, (0, 0)), ("fine-tuned", False, (0, 1)), ("fine-tuned", True, (1, 1))],
+)
+def test_only_what_is_not_frozen_changes(task, train, tmp_path, method, embeddings, changes):
+    train(task(method, max_epochs=1, train_embeddings=embeddings))
+    before, after = (load_file(tmp_path / name / "model.safetensors") for name in ("encoder", "a"))
+    names = "embeddings.word_embeddings.weight", "encoder.layer.0.output.dense.weight"
+    assert tuple(not before[name].equal(after[name]) for name in names) == changes
+
+
+@pytest.mark.parametrize("method", ["fine-tuned", "frozen", "bilstm"])
+def test_a_resumed_training_ends_as_an_unbroken_one(task, train, tmp_path, method):
+    first = train(task(method, max_epochs=1))
+    resumed, unbroken = (train(task(method, max_epochs=3), name) for name in "ab")
+    assert resumed.epochs[0] == first.epochs[0]  # its time too, so it was not run again
+    assert [e.loss for e in resumed.epochs] == pytest.approx([e.loss for e in unbroken.epochs])
+
+
+def test_other_settings_or_a_lower_limit_start_again(task, train):
+    first = train(task("fine-tuned", max_epochs=2))
+    assert len(train(task("fine-tuned", max_epochs=1)).epochs) == 1
+    assert train(task("fine-tuned", max_epochs=1, rate=0.1)).epochs[0].loss != first.epochs[0].loss
+
+
+def test_the_best_epoch_is_kept_though_later_ones_are_worse(task, tmp_path):
+    # Its dev set calls every word wrong, so that learning makes F1 fall.
+    learning = task("frozen", max_epochs=8, rate=0.3)
+    lines = learning.dev.read_text().replace('"correct"', '"particle"')
+    learning.dev.write_text(lines)
+    run_on_sample(learning, "all", 1, {"dev": learning.dev}, tmp_path / "run.json")
+    (run,) = read_record(tmp_path / "run.json", Runs).runs
+    scores = [epoch.f1 for epoch in run.training.epochs]
+    assert run.tests["dev"].tokens.f() == max(scores) > scores[-1]
+
+
+def test_max_updates_ends_with_the_epoch_that_reaches_it(task, train):
+    assert [e.updates for e in train(task("frozen", max_updates=5)).epochs] == [2, 4, 6]
+
+
+def test_a_curve_has_one_label_for_all_errors(task, train, tmp_path):
+    typed = task("frozen", max_epochs=1)
+    train(typed)
+    train(replace(typed, plan=replace(typed.plan, typed=False)), "b")
+    assert read_json(tmp_path / "a/labels.json") == ["correct", "particle"]
+    assert read_json(tmp_path / "b/labels.json") == ["correct", "error"]
+
+
+def test_a_size_beyond_the_corpus_is_passed_over(task, tmp_path, caplog):
+    run_on_sample(task("bilstm"), "17", 1, {}, tmp_path / "run.json")
+    assert read_record(tmp_path / "run.json", Runs).runs == []
+    assert "there are only 16 training sentences" in caplog.text
+
+
+def test_sentences_with_no_error_are_refused(task, train):
+    nothing = task("bilstm")
+    nothing.train.write_text(nothing.train.read_text().replace("particle", "correct"))
+    with pytest.raises(TensakuError, match="none of the 16 training sentences has an error"):
+        train(nothing)
+
+
+def test_divergence_names_the_rate(task, train):
+    with pytest.raises(TensakuError, match=r"diverged at a rate of 1e\+30; lower `rate`"):
+        train(task("fine-tuned", rate=1e30))
+
+
+def test_a_damaged_checkpoint_is_named(task, train, tmp_path):
+    train(task("frozen", max_epochs=1))
+    (tmp_path / "a.state/checkpoint.safetensors").write_bytes(b"half")
+    with pytest.raises(TensakuError, match=r"checkpoint\.safetensors: damaged .* delete"):
+        train(task("frozen", max_epochs=2))
