@@ -10,6 +10,10 @@ executor: slurm
 #   nmt_correct: {slurm_partition: gpu}
 #   nmt_pretrain: {slurm_partition: gpu}
 #   nmt_fine_tune: {slurm_partition: gpu}
+#   detection_train: {slurm_partition: gpu}
+#   detection_test: {slurm_partition: gpu}
+#   detection_curve_run: {slurm_partition: gpu}
+#   detection_synthetic_run: {slurm_partition: gpu}
 
 jobs: 50
 local-cores: 2                 # for the small steps, which run where you start the workflow

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
 from pathlib import Path
+from pickle import UnpicklingError
+from typing import cast
 
 import torch
 import transformers
-from safetensors import SafetensorError
 from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -72,7 +73,7 @@ class TransformerTagger(Tagger):
         save_file(self.head.state_dict(), folder / HEAD)
 
     def _encode(self, batch: Sequence[Words]) -> Tensor:
-        rows, owners, firsts = [], [], []
+        rows, owners, firsts = [], list[int](), list[int]()
         for row, words in enumerate(batch):
             subwords = list(map(self._subwords, words))
             rows.append(torch.tensor([*self._opening, *chain(*subwords), *self._closing]))
@@ -90,7 +91,7 @@ class TransformerTagger(Tagger):
         # SentencePiece opens each text with a space, which may stand alone and says nothing.
         pieces = pieces[1:] if pieces[:1] == ["▁"] and pieces[1:] else pieces
         ids = self._tokeniser.convert_tokens_to_ids(pieces[: min(_MOST_SUBWORDS, self.limit // 2)])
-        return list(ids) or [self._tokeniser.unk_token_id or 0]
+        return cast(list[int], ids) or [self._tokeniser.unk_token_id or 0]
 
 
 def _open(
@@ -107,11 +108,15 @@ def _open(
             folder,
             local_files_only=True,
             trust_remote_code=False,
-            use_safetensors=True,
+            weights_only=True,
             dtype=torch.float32,
             output_loading_info=True,
         )
-    except (OSError, ValueError, KeyError, ImportError, RuntimeError, SafetensorError) as error:
+    except UnpicklingError:
+        raise TensakuError(
+            f"{folder}: the weights are damaged, or hold more than tensors"
+        ) from None
+    except Exception as error:  # The tokenizers library raises Exception itself.
         cause = str(error).strip().partition("\n")[0]
         raise TensakuError(f"{folder}: transformers cannot load this encoder: {cause}") from None
     if missing := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
