@@ -28,7 +28,7 @@ def _load(folder: Path) -> tuple[Any, Any]:
     try:
         tokeniser = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         model, found = AutoModelForMaskedLM.from_pretrained(
-            folder, trust_remote_code=False, use_safetensors=True, output_loading_info=True
+            folder, trust_remote_code=False, weights_only=True, output_loading_info=True
         )
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
@@ -36,6 +36,12 @@ def _load(folder: Path) -> tuple[Any, Any]:
     if found["missing_keys"]:
         raise input_error(folder, None, "an encoder without the weights that predict masked words")
     return tokeniser, model
+
+
+def convert(fetched: Path, out: Path) -> None:
+    """Write it anew, so that its weights are safetensors whatever they came as."""
+    for part in _load(fetched):
+        part.save_pretrained(out)
 
 
 class MaskedLanguageModel:
