@@ -16,28 +16,38 @@ def folder(saved, tmp_path):
     return shutil.copytree(saved / "fine-tuned", tmp_path / "bert")
 
 
-def opened(folder):
+def opened(folder, spaced=False):
     check_encoder(str(folder), folder.with_name("fetched"))
     fetch_encoder(str(folder), folder.with_name("fetched"))
-    return TransformerTagger(folder.with_name("fetched"), ["correct", "error"], spaced=False).eval()
+    return TransformerTagger(folder.with_name("fetched"), ["correct", "error"], spaced).eval()
 
 
 def change(path, **keys):
     path.write_text(json.dumps(json.loads(path.read_text()) | keys))
 
 
-def test_a_word_is_read_at_its_first_subword(folder):
-    tagger, ids = opened(folder), json.loads((folder / "tokenizer.json").read_text())
-    subwords = ["[CLS]", "学", "校", "で", "##す", "。", "[SEP]"]
-    row = torch.tensor([[ids["model"]["vocab"][subword] for subword in subwords]])
-    expected = tagger.encoder(row).last_hidden_state[0, [1, 3, 5]]
-    found = tagger.vectors([("学校", "です", "。"), ("猫",) * 9])[:3]
+@pytest.mark.parametrize(
+    ("words", "spaced", "subwords", "places"),
+    [
+        ("学校 に です 。", False, "学 校 に ##で ##す 。", [1, 3, 4, 6]),
+        ("学校 に です 。", True, "学 校 に で ##す 。", [1, 3, 4, 6]),
+        ("猫 が 🍣 です", False, "猫 が [UNK] で ##す", [1, 2, 3, 4]),
+        ("猫 き まし た", False, "猫 き ##ました", [1, 2, 3, 3]),
+    ],
+)
+def test_a_word_is_read_at_its_first_subword(folder, words, spaced, subwords, places):
+    file = folder / "tokenizer.json"
+    file.write_text(file.read_text().replace("##ま", "##ました"))
+    tagger, ids = opened(folder, spaced), json.loads(file.read_text())["model"]["vocab"]
+    row = torch.tensor([[ids[subword] for subword in f"[CLS] {subwords} [SEP]".split()]])
+    expected = tagger.encoder(row).last_hidden_state[0, places]
+    found = tagger.vectors([tuple(words.split()), ("猫",) * 9])[: len(places)]
     assert torch.allclose(found, expected, atol=1e-5)
 
 
 def test_an_encoder_laid_out_as_tohokus_gives_the_same_vectors(folder):
     """Pickled weights, and a tokeniser that runs MeCab itself."""
-    words = [("猫", "を", "です")]
+    words = [("を", "猫", "です")]
     expected = opened(folder).vectors(words)
     torch.save(load_file(folder / "model.safetensors"), folder / "pytorch_model.bin")
     ids = json.loads((folder / "tokenizer.json").read_text())["model"]["vocab"]

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 import torch
 from safetensors.torch import load_file
+from torch.optim.optimizer import register_optimizer_step_post_hook
 
 from tensaku.detection.encoders import fetch_encoder
 from tensaku.detection.jobs import Task, run_on_sample, train_detector
@@ -66,10 +67,24 @@ def test_only_what_is_not_frozen_changes(task, train, tmp_path, method, embeddin
 
 @pytest.mark.parametrize("method", ["fine-tuned", "frozen", "bilstm"])
 def test_a_resumed_training_ends_as_an_unbroken_one(task, train, tmp_path, method):
-    first = train(task(method, max_epochs=1))
-    resumed, unbroken = (train(task(method, max_epochs=3), name) for name in "ab")
+    first = train(task(method, max_epochs=1, batch_size=4))
+    resumed, unbroken = (train(task(method, max_epochs=3, batch_size=4), name) for name in "ab")
     assert resumed.epochs[0] == first.epochs[0]  # its time too, so it was not run again
     assert [e.loss for e in resumed.epochs] == pytest.approx([e.loss for e in unbroken.epochs])
+
+
+@pytest.mark.parametrize(("average", "first"), [(True, 4), (False, 7)])
+def test_an_epochs_model_is_the_mean_over_its_second_half(task, train, tmp_path, average, first):
+    steps = []
+
+    def note(optimiser, *_):
+        steps.append(optimiser.param_groups[0]["params"][0].detach().clone())
+
+    with register_optimizer_step_post_hook(note):
+        train(task("frozen", max_epochs=1, batch_size=2, average=average))
+    saved = load_file(tmp_path / "a/head.safetensors")["weight"]
+    assert len(steps) == 8
+    assert torch.allclose(saved, torch.stack(steps[first:]).mean(0), atol=1e-6)
 
 
 def test_other_settings_or_a_lower_limit_start_again(task, train):

@@ -1,5 +1,6 @@
 """A training's state after an epoch, in one safetensors file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,17 +23,20 @@ class Checkpoint:
     best: list[Tensor] = field(default_factory=list)
     training: Training = field(default_factory=Training)
 
-    def keep_as_best(self) -> None:
-        self.best = [weight.detach().to("cpu", copy=True) for weight in self.weights]
+    def snapshot(self) -> list[Tensor]:
+        return [weight.detach().to("cpu", copy=True) for weight in self.weights]
 
-    def return_to_best(self) -> None:
-        for weight, best in zip(self.weights, self.best, strict=True):
-            weight.detach().copy_(best)
+    def restore(self, snapshot: Sequence[Tensor]) -> None:
+        for weight, saved in zip(self.weights, snapshot, strict=True):
+            weight.detach().copy_(saved)
+
+    def blend_into(self, snapshot: Sequence[Tensor], share: float) -> None:
+        for weight, saved in zip(self.weights, snapshot, strict=True):
+            saved.lerp_(weight.detach().cpu(), share)
 
     def save(self, path: Path) -> None:
         tensors = {f"last.{at}": weight.detach().cpu() for at, weight in enumerate(self.weights)}
-        if self.training.best != self.training.epochs[-1]:
-            tensors |= {f"best.{at}": weight for at, weight in enumerate(self.best)}
+        tensors |= {f"best.{at}": weight for at, weight in enumerate(self.best)}
         for at, moments in self.optimiser.state_dict()["state"].items():
             tensors |= {f"{name}.{at}": value for name, value in moments.items()}
         with atomic(path) as partial:
@@ -48,7 +52,7 @@ class Checkpoint:
             name, _, index = key.rpartition(".")
             saved.setdefault(name, {})[int(index)] = tensor
         last = saved.pop("last")
-        self.best = [weight for _, weight in sorted(saved.pop("best", last).items())]
+        self.best = [weight for _, weight in sorted(saved.pop("best").items())]
         for at, weight in enumerate(self.weights):
             weight.detach().copy_(last[at])
         moments = {at: {name: saved[name][at] for name in saved} for at in saved["step"]}

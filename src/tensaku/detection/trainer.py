@@ -17,12 +17,14 @@ from tensaku.detection.labelled import Labelled
 from tensaku.detection.networks import target
 from tensaku.detection.records import Epoch, Training
 from tensaku.detection.tagger import Piece, Tagger, even_batches, shuffled_batches
+from tensaku.detection.tally import Counts
 from tensaku.errors import TensakuError
 from tensaku.settings.detection import Plan
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_NEWS = 120
+_AVERAGED = 16  # sets of weights, spread over half an epoch
 
 
 class Trainer:
@@ -50,9 +52,10 @@ class Trainer:
             logger.info("going on after epoch %d", len(state.training.epochs))
         saved = time.monotonic()
         while not _is_over(state.training, self._plan):
-            state.training.epochs.append(epoch := self._epoch(state.training))
+            epoch, weights = self._epoch(state.training)
+            state.training.epochs.append(epoch)
             if state.training.best is epoch:
-                state.keep_as_best()
+                state.best = weights
             if time.monotonic() - saved >= save_every:
                 state.save(checkpoint)
                 saved = time.monotonic()
@@ -60,10 +63,11 @@ class Trainer:
                 "epoch %d: loss %.4f, dev precision %.1f, recall %.1f, F1 %.1f",
                 *(epoch.epoch, epoch.loss, epoch.precision, epoch.recall, epoch.f1),
             )
-        state.return_to_best()
+        state.restore(state.best)
         return state.training
 
-    def _epoch(self, so_far: Training) -> Epoch:
+    def _epoch(self, so_far: Training) -> tuple[Epoch, list[torch.Tensor]]:
+        """Its record, and the weights that were scored."""
         started, number = time.process_time(), len(so_far.epochs) + 1
         # Seeded by the epoch, so that a resumed training is the same as an unbroken one.
         rng = random.Random(f"{self._plan.seed} {number}")
@@ -73,14 +77,16 @@ class Trainer:
         words = sum(map(len, self._targets)) / len(batches)
         self._tagger.train()
         total, told = 0.0, time.monotonic()
+        mean, moments = self._state.snapshot(), _moments(len(batches), self._plan.average)
         for done, batch in enumerate(batches, 1):
             total += self._update(batch, words)
+            if done in moments:
+                self._state.blend_into(mean, 1 / (moments.index(done) + 1))
             if time.monotonic() - told > _SECONDS_BETWEEN_NEWS:
                 logger.info("epoch %d: %d of %d updates", number, done, len(batches))
                 told = time.monotonic()
-        with autocast(self._plan, self._tagger.device):
-            counts = evaluate(self._tagger, self._dev).tokens
-        return Epoch(
+        counts = self._score(mean)
+        record = Epoch(
             epoch=number,
             updates=number * len(batches),
             loss=total / len(batches),
@@ -89,6 +95,15 @@ class Trainer:
             f1=counts.f(),
             cpu_seconds=time.process_time() - started,
         )
+        return record, mean
+
+    def _score(self, weights: Sequence[torch.Tensor]) -> Counts:
+        last = self._state.snapshot()
+        self._state.restore(weights)
+        with autocast(self._plan, self._tagger.device):
+            counts = evaluate(self._tagger, self._dev).tokens
+        self._state.restore(last)
+        return counts
 
     def _update(self, batch: Sequence[Piece], words: float) -> float:
         total = 0.0
@@ -107,6 +122,12 @@ class Trainer:
     def _targets_of(self, pieces: Sequence[Piece]) -> torch.Tensor:
         rows = (self._targets[one.sentence][one.window.first : one.window.last] for one in pieces)
         return torch.tensor([index for row in rows for index in row], device=self._tagger.device)
+
+
+def _moments(updates: int, average: bool) -> list[int]:
+    """The updates of an epoch whose weights make its model."""
+    steps = range(_AVERAGED if average else 1)
+    return sorted({updates - step * updates // (2 * _AVERAGED) for step in steps})
 
 
 def _is_over(training: Training, plan: Plan) -> bool:

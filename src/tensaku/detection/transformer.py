@@ -1,5 +1,7 @@
 """A pretrained encoder, fine-tuned or frozen, read at each word's first subword."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
@@ -22,6 +24,9 @@ HEAD = "head.safetensors"
 _WINDOW = 128
 _MOST_SUBWORDS = 16  # of a word; only its first is labelled
 _MOST_CACHED_BYTES = 2 << 30
+_LATIN_PAIR = re.compile("[A-Za-z]{2}")
+
+_Cut = tuple[list[int], list[int]]  # the ids of the subwords, and the one that stands for each word
 
 
 class TransformerTagger(Tagger):
@@ -75,14 +80,44 @@ class TransformerTagger(Tagger):
     def _encode(self, batch: Sequence[Words]) -> Tensor:
         rows, owners, firsts = [], list[int](), list[int]()
         for row, words in enumerate(batch):
-            subwords = list(map(self._subwords, words))
-            rows.append(torch.tensor([*self._opening, *chain(*subwords), *self._closing]))
+            subwords, places = self._as_running_text(words) or self._word_by_word(words)
+            rows.append(torch.tensor([*self._opening, *subwords, *self._closing]))
             owners += [row] * len(words)
-            firsts += accumulate(map(len, subwords[:-1]), initial=len(self._opening))
+            firsts += (len(self._opening) + place for place in places)
         ids = pad_sequence(rows, True, self._tokeniser.pad_token_id or 0).to(self.device)
         mask = pad_sequence(list(map(torch.ones_like, rows)), True).to(self.device)
         states = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
         return states[owners, firsts]
+
+    def _word_by_word(self, words: Words) -> _Cut:
+        subwords = list(map(self._subwords, words))
+        return list(chain(*subwords)), list(accumulate(map(len, subwords[:-1]), initial=0))
+
+    def _as_running_text(self, words: Words) -> _Cut | None:
+        """Multilingual encoders were pretrained on Japanese with no spaces, and so cut it.
+
+        A word in which no subword starts shares the one that runs into it.
+        """
+        if self._spaced or not self._tokeniser.is_fast:
+            return None
+        text, spans = "", []
+        for word in words:
+            text += " " if _LATIN_PAIR.fullmatch(text[-1:] + word[0]) else ""
+            spans.append((len(text), len(text) + len(word)))
+            text += word
+        cut = self._tokeniser(
+            text, add_special_tokens=False, split_special_tokens=True, return_offsets_mapping=True
+        )
+        ids, starts = cut["input_ids"], [start for start, _ in cut["offset_mapping"]]
+        # One unknown character would make WordPiece drop a whole run of kana.
+        if not 0 < len(ids) <= self.limit or self._tokeniser.unk_token_id in ids:
+            return None
+        places = []
+        for start, end in spans:
+            first = max(min(bisect_left(starts, start), bisect_left(starts, end) - 1), 0)
+            # SentencePiece's lone opening space starts where the subword after it does.
+            places.append(bisect_right(starts, starts[first]) - 1)
+        return ids, places
 
     def _cut(self, word: str) -> list[int]:
         # Byte-level vocabularies spell a word differently after a space.

@@ -46,6 +46,7 @@ class Plan:
     typed: bool  # a label for each error type, or one for all errors
     rate: float
     batch_size: int
+    average: bool
     train_embeddings: bool
     precision: Precision
     max_epochs: int
@@ -66,6 +67,8 @@ class Schedule(Section):
     """Sentences an update."""
     rate: float | None = Field(default=None, gt=0)
     """By default 5e-5 fine-tuned, 1e-2 frozen and 3e-3 for the BiLSTM."""
+    average: bool = False
+    """Whether an epoch's model is the mean of the weights over its second half."""
 
 
 class Series(Schedule):
@@ -125,6 +128,8 @@ class DetectionSettings(Schedule):
     """The encoder fine-tuned, the encoder frozen, or a BiLSTM over words and characters."""
     encoder: str | None = Field(default=None, min_length=1)
     """A Hugging Face name or a folder. By default multilingual BERT, or BERT for English."""
+    batch_size: int = Field(default=16, ge=1)
+    average: bool = True
     train_embeddings: bool = False
     """Whether fine-tuning changes the encoder's subword embeddings too, as in the paper."""
     use_corrections: bool = True
@@ -163,6 +168,7 @@ class DetectionSettings(Schedule):
             typed=typed,
             rate=schedule.rate or _RATES[method],
             batch_size=schedule.batch_size,
+            average=schedule.average,
             train_embeddings=self.train_embeddings,
             precision=self.precision,
             max_epochs=schedule.max_epochs,
