@@ -27,6 +27,8 @@ foreach(binding ${bindings})
   get_filename_component(name ${folder} NAME)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   nanobind_add_module(${name} NB_STATIC NOMINSIZE ${sources})
+  # One translation unit a module, since the standard headers are most of each file's compile time.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_include_directories(${name} PRIVATE native)
   target_link_libraries(${name} PRIVATE Threads::Threads)
   if(NOT MSVC)

@@ -2,6 +2,7 @@ PYTHON ?= python3
 CORES ?= all
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
+unexport PYTHONDONTWRITEBYTECODE # or every job compiles the library again
 
 NATIVE := CMakeLists.txt $(wildcard native/*/*)
 

@@ -9,14 +9,14 @@
 namespace tensaku {
 namespace {
 
-constexpr Format kFormat{"tensaku language model", 1};
+constexpr Format kModelFormat{"tensaku language model", 1};
 constexpr std::size_t kHighestOrder = 16;
 constexpr std::string_view kMarks[] = {"<unk>", "<s>", "</s>"};
 
 class ArpaCompiler {
  public:
   ArpaCompiler(LineReader arpa, ChunkWriter out, const Workspace& workspace)
-      : arpa_(std::move(arpa)), file_(std::move(out), kFormat, workspace) {}
+      : arpa_(std::move(arpa)), file_(std::move(out), kModelFormat, workspace) {}
 
   void run() {
     advance();
@@ -103,7 +103,7 @@ class ArpaCompiler {
 
 }  // namespace
 
-LanguageModel::LanguageModel(std::string path) : file_(std::move(path), kFormat) {
+LanguageModel::LanguageModel(std::string path) : file_(std::move(path), kModelFormat) {
   if (order() < 1 || order() > kHighestOrder) throw file_.damaged();
   for (const std::string_view mark : kMarks) {
     if (!find(0, hash_bytes(mark))) throw file_.damaged();

@@ -9,7 +9,7 @@
 namespace tensaku {
 namespace {
 
-constexpr Format kFormat{"tensaku phrase table", 1};
+constexpr Format kTableFormat{"tensaku phrase table", 1};
 constexpr std::size_t kLongestPhrase = 255;
 constexpr std::string_view kSeparator = " ||| ";
 
@@ -101,7 +101,7 @@ class RecordWriter {
 
 }  // namespace
 
-PhraseTable::PhraseTable(std::string path) : file_(std::move(path), kFormat) {
+PhraseTable::PhraseTable(std::string path) : file_(std::move(path), kTableFormat) {
   if (longest_source() < 1 || longest_source() > kLongestPhrase || phrase_scores() < 1 ||
       phrase_scores() > kPhraseScores ||
       (reordering_scores() != 0 && reordering_scores() != 2 * kOrientations)) {
@@ -141,7 +141,7 @@ void PhraseTable::find(std::uint64_t key, std::vector<Translation>& translations
 void compile_tables(LineReader phrases, std::optional<LineReader> reordering, ChunkWriter out,
                     const Workspace& workspace, std::size_t phrase_scores) {
   const std::size_t reordering_scores = reordering ? 2 * kOrientations : 0;
-  KeyedFileWriter file(std::move(out), kFormat, workspace);
+  KeyedFileWriter file(std::move(out), kTableFormat, workspace);
   RecordWriter records(file, phrase_scores, reordering_scores);
   std::size_t longest = 0;
   std::string_view line;

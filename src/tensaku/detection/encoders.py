@@ -130,5 +130,5 @@ def _downloading(encoder: str) -> Iterator[None]:
         raise TensakuError(
             f"{encoder} is no folder here, and cannot be downloaded from Hugging Face ({cause}). "
             "Check the name and the network, set HF_TOKEN for a private model, or name a folder "
-            "that holds it. `method: bilstm` needs no download"
+            "that holds it"
         ) from None
