@@ -11,5 +11,6 @@ with start_job(globals()) as job:
         given.subwords or None,
         job.nmt,
     )
-    prepare(given.synthetic[0], given.synthetic[1], *shared, out.synthetic, coverage=COVERAGE)
+    most = job.experiment.best.pretraining_pairs(job.nmt.size)
+    prepare(given.synthetic[0], given.synthetic[1], *shared, out.synthetic, COVERAGE, most=most)
     prepare(given.mixed[0], given.mixed[1], *shared, out.mixed, following=out.synthetic)

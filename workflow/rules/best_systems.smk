@@ -20,6 +20,8 @@ rule nmt_prepare_both:
     threads: 1
     resources:
         **budget.of("nmt_prepare", "synthetic"),
+    params:
+        settings=best_triggers.preparation,
     script:
         "../../scripts/nmt_prepare_both.py"
 

@@ -5,7 +5,7 @@ import shutil
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 
 from rapidfuzz.distance.Levenshtein import distance
@@ -36,8 +36,10 @@ def prepare(
     out: Path,
     coverage: float = 1,
     following: Path | None = None,
+    most: int | None = None,
 ) -> None:
-    """Write the folder `out`. The dev loss is taken over each source with each reference.
+    """Write the folder `out`, of the first `most` pairs. The dev loss is taken over each source
+    with each reference.
 
     The dictionaries hold the tokens that make up `coverage` of the text; or they are those of
     `following`, the prepared data of the model that training will start from.
@@ -53,7 +55,7 @@ def prepare(
         for path in layout.subword_files(subwords) if subwords else ():
             shutil.copyfile(path, folder / path.name)
         cut = cutters(folder, tokenization)
-        limits = _write_text(_side_by_side(source, target), cut, text, "train")
+        limits = _write_text(islice(_side_by_side(source, target), most), cut, text, "train")
         (limits.widened(Limits.read(following)) if following else limits).write(folder)
         _write_text(dev, cut, text, "valid")
         if settings.engine == "fairseq":

@@ -26,6 +26,10 @@ class BestTriggers:
     def synthesis(self, wildcards: Any) -> Settings:
         return self.seeded_words(wildcards) | {"pairs": self._best.synthetic_pairs}
 
+    def preparation(self, wildcards: Any) -> Settings:
+        size = self._experiment.nmt_for(wildcards.tokenization).size
+        return {"pairs": self._best.pretraining_pairs(size)}
+
     def pretraining(self, wildcards: Any) -> Settings:
         keys = self._shared.nmt_training(wildcards)
         return {key: keys[key] for key in keys if key not in ("max_epochs", "dropout")}

@@ -15,6 +15,9 @@ SMT_DEFAULTS: dict[str, Any] = {
 }
 NMT_DEFAULTS: dict[str, Any] = {"beam": 5}
 
+# The small fconv is for a CPU, where it learns a third as fast as the tagger beside it.
+_SMALL_PRETRAINING = 200_000
+
 
 class BestSettings(Section):
     """Read only under `recipe: best`."""
@@ -35,3 +38,7 @@ class BestSettings(Section):
     """A Hugging Face name or folder: a masked language model that also rescores candidates."""
     max_changed: float = Field(default=3.5, ge=0, le=100)
     """The percentage of correct dev sentences that the default `--min-score` may change."""
+
+    def pretraining_pairs(self, size: str) -> int | None:
+        """How many of the synthetic pairs an fconv of this size learns from; None for all."""
+        return self.synthetic_pairs or (_SMALL_PRETRAINING if size == "small" else None)
