@@ -81,6 +81,7 @@ def stamps(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_one_variant_goes_on_training_and_the_others_keep_their_files_and_rows(copied):
     one = ["--config", "systems=nmt", "tokenizations=char-char"]
     before, rows = stamps(copied.results / "smt"), copied.scores()

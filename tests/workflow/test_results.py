@@ -62,6 +62,7 @@ def test_a_deleted_result_is_made_again_and_nothing_is_retrained(copied):
     )
 
 
+@pytest.mark.slow
 def test_a_test_sentence_in_the_training_data_is_reported_or_held_out(project):
     leaked = (project.folder / "train.tsv").read_text().split("\n")[:2]
     project.write("test.tsv", leaked)
