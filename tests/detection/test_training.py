@@ -50,6 +50,7 @@ def train(tmp_path):
 
 
 @pytest.mark.parametrize("method", ["fine-tuned", "bilstm"])
+@pytest.mark.slow
 def test_a_rule_carries_over_to_new_nouns(task, train, method):
     assert train(task(method, max_epochs=15)).best.f1 == 100
 

@@ -34,6 +34,7 @@ def test_edits_give_the_correction_and_never_share_a_start(source, correction):
     assert len({edit.start for edit in edits}) == len(edits)
 
 
+@pytest.mark.slow
 def test_it_learns_the_toy_task_and_scores_its_own_candidates_alike(workshop):
     files, out = corpus(workshop, 1000), workshop.folder / "tuned"
     start = pretrain(files, workshop.folder / "start")

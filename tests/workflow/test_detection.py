@@ -28,6 +28,8 @@ def empty_hub():
 
 @pytest.fixture
 def project(project):
+    """Two threads that wait for each other crawl while other tests take the cores."""
+    project.env["OMP_THREAD_LIMIT"] = "1"
     return project.change(systems=["detection"])
 
 

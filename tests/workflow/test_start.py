@@ -26,11 +26,13 @@ def test_a_wrong_config_starts_no_job(project):
     assert not project.results.exists()
 
 
+@pytest.mark.slow
 def test_a_bad_corpus_ends_its_job_with_the_line_and_no_traceback(project):
     project.write("train.tsv", ["猫を好き\t猫が好き", "タブがない"])
     assert "train.tsv, line 2: " in project.run("--until", "read_training", succeeds=False)
 
 
+@pytest.mark.slow
 def test_nothing_of_the_demo_reaches_a_config_with_three_keys(project):
     project.config = {"data": {"train": "train.tsv", "dev": "dev.tsv", "test": "test.tsv"}}
     printed = project.run("-n")
@@ -38,11 +40,13 @@ def test_nothing_of_the_demo_reaches_a_config_with_three_keys(project):
     assert "read_monolingual" not in printed
 
 
+@pytest.mark.slow
 def test_without_a_config_the_demo_runs_in_any_folder(tmp_path):
     printed = snakemake("-n", "--directory", tmp_path, cwd=workflow_root())
     assert "results/nmt/char-word/demo.txt" in printed
 
 
+@pytest.mark.slow
 def test_a_forgotten_config_does_not_put_the_demo_over_an_experiment(copied):
     before = (copied.results / "work/corpus/dev.jsonl").read_text()
     status, _, error = copied.tensaku("run", "--cores", 1, "--until", "read_dev")
