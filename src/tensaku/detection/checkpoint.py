@@ -53,8 +53,7 @@ class Checkpoint:
             saved.setdefault(name, {})[int(index)] = tensor
         last = saved.pop("last")
         self.best = [weight for _, weight in sorted(saved.pop("best").items())]
-        for at, weight in enumerate(self.weights):
-            weight.detach().copy_(last[at])
+        self.restore([last[at] for at in range(len(self.weights))])
         moments = {at: {name: saved[name][at] for name in saved} for at in saved["step"]}
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
 
