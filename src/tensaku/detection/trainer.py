@@ -10,6 +10,7 @@ from pathlib import Path
 import torch
 from torch.nn.functional import cross_entropy
 
+from tensaku.allocator import keep_freed_memory
 from tensaku.detection.checkpoint import Checkpoint, saved_training
 from tensaku.detection.decisions import evaluate
 from tensaku.detection.hardware import autocast
@@ -31,6 +32,7 @@ class Trainer:
     def __init__(
         self, tagger: Tagger, plan: Plan, train: Sequence[Labelled], dev: Sequence[Labelled]
     ) -> None:
+        keep_freed_memory()
         self._tagger, self._plan, self._dev = tagger, plan, dev
         self._pieces = tagger.pieces([sentence.words for sentence in train])
         ids = {label: index for index, label in enumerate(tagger.labels)}

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, distributed, nn
 from torch.nn import functional
 
+from tensaku.allocator import keep_freed_memory
 from tensaku.nmt import schedule
 from tensaku.nmt.dataset import Pairs
 from tensaku.nmt.fconv import Fconv
@@ -39,6 +40,7 @@ class Trainer:
     def __init__(
         self, model: Fconv, pairs: Pairs, recipe: Recipe, precision: str, seed: int
     ) -> None:
+        keep_freed_memory()
         self.model = model
         self.batches = pairs.batches(recipe.batch_size, seed)
         self.updates = 0
