@@ -72,6 +72,16 @@ def test_tuning_learns_which_system_to_trust():
     assert combination.candidates(["私は車を好きです。"])[0][0].text == "私は車が好きです。"
 
 
+def test_only_a_system_that_adds_nothing_is_left_out():
+    needed = {"particles": Replacing(を="が"), "endings": Replacing(だ="で")}
+    ends = "を好きです。", "が好きだす。"
+    dev = [Example(noun + end, (f"{noun}が好きです。",)) for noun in NOUNS for end in ends]
+    correct = [f"私の{noun}です。" for noun in NOUNS]
+    for systems in (needed, needed | {"idle": Replacing()}):
+        training = tune(parts(**systems), dev, correct, Tokeniser("char"), 0)
+        assert training["choice"]["weights"].keys() == {*needed, EDITS}
+
+
 @pytest.mark.slow
 def test_a_real_masked_language_model_prefers_the_correction(tmp_path):
     from tensaku.correction.combination.masked_lm import MaskedLanguageModel

@@ -117,9 +117,8 @@ def combined_parts(wildcards):
     parts = {f"{s}-{t}": OUTPUT / s / t / "model" for s, t in experiment.chosen()}
     if "nmt" in experiment.systems:
         parts["tagger"] = WORK / "tagger/trained"
-    lm = experiment.smt.lm
-    for unit, order in (("char", lm.char_order), ("word", lm.word_order), ("class", 5)):
-        parts[f"{unit}-lm"] = WORK / "lm" / f"{unit}-{order}-{lm.estimator or 'builtin'}" / "lm.bin"
+    estimator = experiment.smt.lm.estimator or "builtin"
+    parts["class-lm"] = WORK / "lm" / f"class-5-{estimator}" / "lm.bin"
     if experiment.best.masked_lm:
         parts["masked-lm"] = WORK / "best/masked-lm"
     return {name.replace("-", "_"): path for name, path in parts.items()}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tensaku.corpus.correct_text import corrected
 from tensaku.corpus.prepare import load_examples
-from tensaku.correction.combination.parts import EDITS, MECAB, open_parts
+from tensaku.correction.combination.parts import EDITS, open_parts
 from tensaku.correction.combination.tuning import tune
 from tensaku.pipeline.job import Job
 from tensaku.store.files import read_lines, write_json
@@ -21,8 +21,7 @@ def places(job: Job) -> dict[str, Path]:
 
 def combine(job: Job) -> None:
     experiment, dev = job.experiment, load_examples(job.input.dev)
-    without_files = dict.fromkeys([MECAB, EDITS], Path())
-    parts = open_parts(places(job) | without_files, experiment.dictionary, None, job.threads)
+    parts = open_parts(places(job) | {EDITS: Path()}, experiment.dictionary, None, job.threads)
     correct = [*corrected(dev), *read_lines(job.input.spared)]
     scoring = Tokeniser(experiment.unit, experiment.dictionary)
     write_json(job.output.training, tune(parts, dev, correct, scoring, experiment.best.max_changed))

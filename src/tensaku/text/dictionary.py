@@ -34,7 +34,7 @@ class _Taggers(threading.local):
     """A tagger reuses one lattice, so threads cannot share it. They share the mapped files."""
 
     def __init__(self) -> None:
-        self.by_dictionary: dict[tuple[str, tuple[str, ...]], Any] = {}
+        self.by_dictionary: dict[str, Any] = {}
 
 
 _taggers = _Taggers()
@@ -59,26 +59,19 @@ def locate(dictionary: str) -> Path:
     return folder
 
 
-def tagger(dictionary: str, *flags: str) -> Any:
+def tagger(dictionary: str) -> Any:
     """This thread's fugashi tagger. Its nodes go stale at the next call: copy what you need."""
-    if (dictionary, flags) not in _taggers.by_dictionary:
+    if dictionary not in _taggers.by_dictionary:
         folder = locate(dictionary)
         # The dictionary's own dicrc stands in for mecabrc, which could name user dictionaries.
-        options = shlex.join(["-r", str(folder / "dicrc"), "-d", str(folder), *flags])
+        options = shlex.join(["-r", str(folder / "dicrc"), "-d", str(folder)])
         try:
-            kind = fugashi.GenericTagger if flags else fugashi.Tagger
-            _taggers.by_dictionary[dictionary, flags] = kind(options)
+            _taggers.by_dictionary[dictionary] = fugashi.Tagger(options)
         except RuntimeError:
             raise TensakuError(
                 f"dictionary {dictionary}: MeCab cannot load {folder} as a UniDic in UTF-8"
             ) from None
-    return _taggers.by_dictionary[dictionary, flags]
-
-
-def analysis_cost(text: str, dictionary: str) -> int:
-    """MeCab's cost of its best analysis. Misspelt text has a high one."""
-    flags = "--output-format-type=", "--node-format=%s", "--unk-format=%s", r"--eos-format=\t%pc"
-    return int(tagger(dictionary, *flags).parse(text).rpartition("\t")[2])
+    return _taggers.by_dictionary[dictionary]
 
 
 def identify(dictionary: str) -> DictionaryId:

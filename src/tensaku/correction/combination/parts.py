@@ -13,17 +13,14 @@ from tensaku.errors import input_error
 from tensaku.smt.language_model import LanguageModel
 from tensaku.store.model import read_model
 from tensaku.text.candidates import System
-from tensaku.text.dictionary import analysis_cost
 from tensaku.text.edits import changed_spans
-from tensaku.text.tokenise import Tokeniser
 from tensaku.text.word_classes import class_line
 
 Floats = NDArray[np.float64]
 # Sources and their candidates to (candidates, features). A source is among its own candidates.
 Judge = Callable[[Sequence[str], Sequence[str]], Floats]
 
-EDITS, MECAB, TAGGER, MASKED_LM = "edits", "mecab", "tagger", "masked-lm"
-LANGUAGE_MODELS = {"char-lm": "char", "word-lm": "word", "class-lm": "class"}
+EDITS, TAGGER, CLASS_LM, MASKED_LM = "edits", "tagger", "class-lm", "masked-lm"
 
 _LARGEST_DIFFERENCE = 25  # nats; beyond it, a part that is sure and wrong would overrule the rest
 
@@ -42,10 +39,8 @@ def open_parts(
     for name, place in places.items():
         if name == EDITS:
             judges[name] = _count_edits
-        elif name == MECAB:
-            judges[name] = _by_text(lambda ts: [-analysis_cost(t, dictionary) / 2000 for t in ts])
-        elif name in LANGUAGE_MODELS:
-            judges[name] = _by_language_model(place, LANGUAGE_MODELS[name], dictionary)
+        elif name == CLASS_LM:
+            judges[name] = _by_classes(place, dictionary)
         elif name == MASKED_LM:
             from tensaku.correction.combination.masked_lm import MaskedLanguageModel
 
@@ -82,21 +77,13 @@ def _open_system(
     raise input_error(folder, None, "no part of a model that this tensaku knows; upgrade it")
 
 
-def _by_language_model(compiled: Path, unit: str, dictionary: str) -> Judge:
-    model, line = LanguageModel(compiled), partial(class_line, dictionary=dictionary)
-    cut = (
-        line
-        if unit == "class"
-        else Tokeniser("char" if unit == "char" else "word", dictionary).line
-    )
-    return _by_text(lambda texts: model.score(list(map(cut, texts))))
+def _by_classes(compiled: Path, dictionary: str) -> Judge:
+    model = LanguageModel(compiled)
 
+    def score(_: Sequence[str], texts: Sequence[str]) -> Sequence[float]:
+        return model.score([class_line(text, dictionary) for text in texts])
 
-def _by_text(score: Callable[[Sequence[str]], Sequence[float]]) -> Judge:
-    def judge(sources: Sequence[str], texts: Sequence[str]) -> Floats:
-        return _against_source(lambda _, texts: score(texts), sources, texts)[:, :1]
-
-    return judge
+    return lambda sources, texts: _against_source(score, sources, texts)[:, :1]
 
 
 def _against_source(

@@ -26,6 +26,7 @@ from tensaku.text.tokenise import Tokeniser
 logger = logging.getLogger(__name__)
 
 _FOLDS = 5
+_LEAST_GAIN = 1.0  # in GLEU; two runs of one config can differ by as much
 _MIN_SCORES = [at / 20 for at in range(2, 20)] + [0.98, 0.99, 1.0]
 
 _Edits = Sequence[Sequence[ScoredEdit]]
@@ -58,12 +59,11 @@ def tune(
         if name != EDITS and parts.systems.keys() - {name}:
             plans[f"without {name}"] = [other for other in names if other != name]
     trials = {title: tuner.attempt(used) for title, used in plans.items()}
-    rows = [{"trial": name, **tuner.figures(t.edits, t.min_score)} for name, t in trials.items()]
+    figures = {title: tuner.figures(t.edits, t.min_score) for title, t in trials.items()}
+    rows = [{"trial": title, **own} for title, own in figures.items()]
     for row in rows:
         logger.info("%(trial)s: dev GLEU %(gleu).2f, %(changed).1f%% needlessly changed", row)
-    # Leaving one part out moves the score by less than chance does, so that is never chosen.
-    offered = [title for title in trials if not title.startswith("without")]
-    title = max(offered, key=lambda title: trials[title].merit)
+    title = _choose(trials, {title: own["gleu"] for title, own in figures.items()}, parts)
     best = trials[title]
     logger.info("Chose %s, with a least score of %g", title, best.min_score)
     if not any(edit.score >= best.min_score for edits in best.edits for edit in edits):
@@ -74,6 +74,19 @@ def tune(
         "trials": rows,
         "curve": [tuner.figures(best.edits, least) for least in _MIN_SCORES],
     }
+
+
+def _choose(trials: Mapping[str, _Trial], dev_gleu: Mapping[str, float], parts: Parts) -> str:
+    """One system alone if that is best. Else all, less the least useful system if it adds little.
+
+    Each system takes about a third of the time of correcting, and the other parts hardly any.
+    """
+    alone = [f"{name} alone" for name in parts.systems]
+    best = max(["all", *alone], key=lambda title: trials[title].merit)
+    if best != "all" or len(parts.systems) == 1:
+        return best
+    fewer = max((f"without {name}" for name in parts.systems), key=dev_gleu.__getitem__)
+    return fewer if dev_gleu["all"] - dev_gleu[fewer] < _LEAST_GAIN else best
 
 
 class _Tuner:
