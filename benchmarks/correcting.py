@@ -28,7 +28,9 @@ def measure(corrector: tensaku.Corrector, corpus: Path) -> None:
             changed.append(found.correction != source)
     if wrong:
         sources, outputs, gold = map(list, zip(*wrong, strict=True))
-        before, after = (tensaku.score(sources, texts, gold, "char") for texts in (sources, outputs))
+        before, after = (
+            tensaku.score(sources, texts, gold, "char") for texts in (sources, outputs)
+        )
         print(f"  {len(wrong)} wrong: GLEU from {before.gleu:.1f} to {after.gleu:.1f}")
     if changed:
         share = sum(changed) / len(changed)

@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -5,10 +6,12 @@ import torch
 from safetensors.torch import load_file
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
+from tensaku.detection.decisions import choose_threshold
 from tensaku.detection.encoders import fetch_encoder
 from tensaku.detection.jobs import Task, run_on_sample, train_detector
-from tensaku.detection.labelled import label, write_labelled
+from tensaku.detection.labelled import label, read_labelled, write_labelled
 from tensaku.detection.records import Runs, Training
+from tensaku.detection.synthetic.fresh import FreshErrors
 from tensaku.errors import TensakuError
 from tensaku.report.records import read_record
 from tensaku.settings.detection import DetectionSettings
@@ -29,6 +32,7 @@ def task(japanese, saved, tmp_path):
 
     def make(method, **keys):
         keys = {"rate": 0.01, "batch_size": 8, "precision": "float32"} | keys
+        keys.setdefault("fresh_errors", False)
         encoder = None if method == "bilstm" else tmp_path / "encoder"
         plan = DetectionSettings(method=method, **keys).plan(1)
         threads = torch.get_num_threads()
@@ -68,8 +72,9 @@ def test_only_what_is_not_frozen_changes(task, train, tmp_path, method, embeddin
 
 @pytest.mark.parametrize("method", ["fine-tuned", "frozen", "bilstm"])
 def test_a_resumed_training_ends_as_an_unbroken_one(task, train, tmp_path, method):
-    first = train(task(method, max_epochs=1, batch_size=4))
-    resumed, unbroken = (train(task(method, max_epochs=3, batch_size=4), name) for name in "ab")
+    keys = {"batch_size": 4, "fresh_errors": True}
+    first = train(task(method, max_epochs=1, **keys))
+    resumed, unbroken = (train(task(method, max_epochs=3, **keys), name) for name in "ab")
     assert resumed.epochs[0] == first.epochs[0]  # its time too, so it was not run again
     assert [e.loss for e in resumed.epochs] == pytest.approx([e.loss for e in unbroken.epochs])
 
@@ -140,3 +145,30 @@ def test_a_damaged_checkpoint_is_named(task, train, tmp_path):
     (tmp_path / "a.state/checkpoint.safetensors").write_bytes(b"half")
     with pytest.raises(TensakuError, match=r"checkpoint\.safetensors: damaged .* delete"):
         train(task("frozen", max_epochs=2))
+
+
+def test_each_epoch_has_other_errors_of_the_known_types(task):
+    own = task("bilstm")
+    sentences = list(read_labelled(own.train))
+    fresh = FreshErrors(sentences * 20, own.dictionary)
+    first, again, second = (fresh(random.Random(seed)) for seed in (1, 1, 2))
+    assert first == again != second
+    assert all(sentence.is_wrong for sentence in first)
+    assert {name for sentence in first for name in sentence.labels} == {"correct", "particle"}
+
+
+@pytest.mark.parametrize(
+    ("scores", "threshold"),
+    [([0.1, 0.2, 0.3, 0.35, 0.4, 0.8], 0.401), ([0.01] * 6, 0.3), ([0.99] * 6, 0.9), ([], 0.5)],
+)
+def test_the_threshold_spares_five_in_six_correct_sentences(scores, threshold):
+    class Reading:
+        """Each word spells its own score."""
+
+        labels = ("correct", "error")
+
+        def probabilities(self, sentences):
+            return [torch.tensor([[1 - float(word), float(word)]]) for (word,) in sentences]
+
+    dev = [label(str(score), [(0, len(str(score)))]) for score in scores]
+    assert choose_threshold(Reading(), dev) == threshold

@@ -7,6 +7,10 @@ from tensaku.detection.labelled import CORRECT, Labelled
 from tensaku.detection.tagger import Tagger
 from tensaku.detection.tally import Tally, tally
 
+EVEN_ODDS = 0.5
+_NEEDLESSLY_FLAGGED = 1 / 6  # of correct sentences
+_LOWEST, _HIGHEST = 0.3, 0.9
+
 
 class Decision(NamedTuple):
     label: str
@@ -31,5 +35,15 @@ def decide(
 
 def evaluate(tagger: Tagger, sentences: Sequence[Labelled]) -> Tally:
     """With two labels, a threshold of one half is the paper's argmax."""
-    decided = decide(tagger, [sentence.words for sentence in sentences], 0.5)
+    decided = decide(tagger, [sentence.words for sentence in sentences], EVEN_ODDS)
     return tally(sentences, ([word.label for word in words] for words in decided))
+
+
+def choose_threshold(tagger: Tagger, dev: Sequence[Labelled]) -> float:
+    """The lowest, within bounds, that flags at most one in six of the correct sentences."""
+    correct = [sentence.words for sentence in dev if sentence.tokens and not sentence.is_wrong]
+    if not correct:
+        return EVEN_ODDS
+    highest = [max(word.score for word in words) for words in decide(tagger, correct, EVEN_ODDS)]
+    spared = sorted(highest, reverse=True)[int(len(correct) * _NEEDLESSLY_FLAGGED)]
+    return min(max(round(spared + 0.001, 3), _LOWEST), _HIGHEST)

@@ -8,18 +8,20 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from tensaku.detection.decisions import evaluate
+from tensaku.detection.decisions import choose_threshold, evaluate
 from tensaku.detection.encoders import SOURCE
 from tensaku.detection.hardware import autocast, use_threads
 from tensaku.detection.labelled import Labelled, read_labelled
 from tensaku.detection.networks import new_tagger, save_tagger
 from tensaku.detection.records import TRAINING, Run, Runs, Training, write_record
+from tensaku.detection.synthetic.fresh import FreshErrors
 from tensaku.detection.synthetic.sets import first_of_each_type
 from tensaku.detection.tagger import Tagger
 from tensaku.detection.trainer import Trainer
 from tensaku.settings.detection import Plan
 from tensaku.store.files import atomic, read_json, remove
 from tensaku.store.state import fingerprint, open_state
+from tensaku.text.dictionary import DEFAULT_DICTIONARY
 
 logger = logging.getLogger(__name__)
 
@@ -39,11 +41,14 @@ class Task:
     encoder: Path | None
     threads: int
     gpus: int
+    dictionary: str = DEFAULT_DICTIONARY
 
 
 def train_detector(task: Task, state: Path, out: Path) -> None:
     sentences = list(read_labelled(task.train))
     with _trained(task, sentences, state, 0) as (tagger, training), atomic(out) as partial:
+        training.threshold = choose_threshold(tagger, list(read_labelled(task.dev)))
+        logger.info("a threshold of %g suits the dev set", training.threshold)
         partial.mkdir()
         save_tagger(tagger.cpu(), partial)
         write_record(partial / TRAINING, training)
@@ -96,5 +101,6 @@ def _trained(
     settings["encoder"] = read_json(task.encoder / SOURCE)["files"] if task.encoder else None
     with open_state(state, fingerprint([task.train, task.dev], settings)) as folder:
         tagger = new_tagger(task.plan, sentences, task.encoder).to("cuda" if task.gpus else "cpu")
-        trainer = Trainer(tagger, task.plan, sentences, list(read_labelled(task.dev)))
+        further = FreshErrors(sentences, task.dictionary) if task.plan.fresh_errors else None
+        trainer = Trainer(tagger, task.plan, sentences, list(read_labelled(task.dev)), further)
         yield tagger, trainer.run(folder / _CHECKPOINT, save_every)

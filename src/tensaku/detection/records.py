@@ -27,6 +27,7 @@ class Epoch(BaseModel):
 
 class Training(BaseModel):
     epochs: list[Epoch] = []
+    threshold: float | None = None  # chosen on dev, once a detector is trained
 
     @property
     def best(self) -> Epoch:

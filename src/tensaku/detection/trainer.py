@@ -4,7 +4,7 @@ import logging
 import math
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import torch
@@ -30,13 +30,19 @@ _AVERAGED = 16  # sets of weights, spread over half an epoch
 
 class Trainer:
     def __init__(
-        self, tagger: Tagger, plan: Plan, train: Sequence[Labelled], dev: Sequence[Labelled]
+        self,
+        tagger: Tagger,
+        plan: Plan,
+        train: Sequence[Labelled],
+        dev: Sequence[Labelled],
+        further: Callable[[random.Random], Sequence[Labelled]] | None = None,
     ) -> None:
+        """`further` gives more sentences for one epoch."""
         keep_freed_memory()
         self._tagger, self._plan, self._dev = tagger, plan, dev
+        self._further, self._count = further, len(train)
         self._pieces = tagger.pieces([sentence.words for sentence in train])
-        ids = {label: index for index, label in enumerate(tagger.labels)}
-        self._targets = [[ids[target(label, plan.typed)] for label in one.labels] for one in train]
+        self._targets = self._numbered(train)
         weights: list[torch.Tensor] = [one for one in tagger.parameters() if one.requires_grad]
         optimiser = torch.optim.AdamW(
             weights, plan.rate, betas=(0.9, 0.999), eps=1e-8, weight_decay=0.01, fused=True
@@ -74,7 +80,7 @@ class Trainer:
         # Seeded by the epoch, so that a resumed training is the same as an unbroken one.
         rng = random.Random(f"{self._plan.seed} {number}")
         torch.manual_seed(rng.getrandbits(63))
-        batches = shuffled_batches(self._pieces, self._plan.batch_size, rng)
+        batches = shuffled_batches(self._pieces + self._renew(rng), self._plan.batch_size, rng)
         # Each word weighs the same, though batches of short sentences hold fewer.
         words = sum(map(len, self._targets)) / len(batches)
         self._tagger.train()
@@ -90,7 +96,7 @@ class Trainer:
         counts = self._score(mean)
         record = Epoch(
             epoch=number,
-            updates=number * len(batches),
+            updates=len(batches) + (so_far.epochs[-1].updates if so_far.epochs else 0),
             loss=total / len(batches),
             precision=counts.precision,
             recall=counts.recall,
@@ -98,6 +104,17 @@ class Trainer:
             cpu_seconds=time.process_time() - started,
         )
         return record, mean
+
+    def _renew(self, rng: random.Random) -> list[Piece]:
+        """This epoch's further sentences, whose targets replace those of the last."""
+        sentences = self._further(rng) if self._further else []
+        self._targets[self._count :] = self._numbered(sentences)
+        pieces = self._tagger.pieces([sentence.words for sentence in sentences])
+        return [piece._replace(sentence=self._count + piece.sentence) for piece in pieces]
+
+    def _numbered(self, sentences: Sequence[Labelled]) -> list[list[int]]:
+        ids = {label: index for index, label in enumerate(self._tagger.labels)}
+        return [[ids[target(label, self._plan.typed)] for label in one.labels] for one in sentences]
 
     def _score(self, weights: Sequence[torch.Tensor]) -> Counts:
         last = self._state.snapshot()

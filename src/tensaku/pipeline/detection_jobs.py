@@ -9,7 +9,8 @@ from tensaku.pipeline.job import Job
 
 def task_of(job: Job, train: Path, dev: Path) -> Task:
     plan, encoder = plan_of(job.experiment, job.wildcards), job.input.encoder
-    return Task(plan, train, dev, encoder[0] if encoder else None, job.threads, job.gpus)
+    folder = encoder[0] if encoder else None
+    return Task(plan, train, dev, folder, job.threads, job.gpus, job.experiment.dictionary)
 
 
 def tests_of(job: Job) -> dict[str, Path]:

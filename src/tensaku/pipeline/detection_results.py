@@ -5,13 +5,13 @@ from importlib import metadata
 from pathlib import Path
 
 from tensaku.detection.corpora import kind_of
-from tensaku.detection.records import Runs, write_record
+from tensaku.detection.records import TRAINING, Runs, write_record
 from tensaku.report.detection.scores import write_runs
 from tensaku.report.records import read_record
 from tensaku.report.results import DetectionResults
 from tensaku.settings.detection import DetectionSettings
 from tensaku.settings.experiment import VARIANTS, Experiment
-from tensaku.store.files import checksum
+from tensaku.store.files import checksum, read_json
 from tensaku.store.model import MANIFEST, Manifest
 from tensaku.text.dictionary import identify
 
@@ -63,14 +63,15 @@ def model_settings(settings: DetectionSettings) -> dict[str, object]:
     return keys | {"encoder": None if settings.method == "bilstm" else settings.encoder_name}
 
 
-def describe_detector(experiment: Experiment, data: Iterable[Path]) -> Manifest:
+def describe_detector(experiment: Experiment, data: Iterable[Path], trained: Path) -> Manifest:
     settings = experiment.detection
+    threshold = settings.threshold or read_json(trained / TRAINING)["threshold"]
     return Manifest(
         system="detection",
         engine=settings.method,
         tokenization="word-word",
         dictionary=identify(experiment.dictionary) if settings.language == "ja" else None,
-        settings=model_settings(settings),
+        settings=model_settings(settings) | {"threshold": threshold},
         seed=experiment.seed,
         data={path.stem: checksum(path) for path in data},
         versions={"transformers": metadata.version("transformers")},

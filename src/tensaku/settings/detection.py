@@ -1,6 +1,6 @@
 """Settings of error detection, and of the experiments of Nagata et al. (2022)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -48,6 +48,7 @@ class Plan:
     batch_size: int
     average: bool
     train_embeddings: bool
+    fresh_errors: bool
     precision: Precision
     max_epochs: int
     max_updates: int | None
@@ -134,8 +135,10 @@ class DetectionSettings(Schedule):
     """Whether fine-tuning changes the encoder's subword embeddings too, as in the paper."""
     use_corrections: bool = True
     """Whether each source's first correction counts as a further sentence, with no error."""
-    threshold: float = Field(default=0.5, gt=0, lt=1)
-    """The score from which the detector flags a word. Changing it does not retrain."""
+    fresh_errors: bool = True
+    """Whether each epoch also has the correct Japanese sentences with a new synthetic error."""
+    threshold: float | None = Field(default=None, gt=0, lt=1)
+    """The score from which a word is flagged, else chosen on dev. Changing it does not retrain."""
     comments: Path | None = None
     """Your own file of comments for the learner. Changing it does not retrain."""
     precision: Precision = "auto"
@@ -152,7 +155,8 @@ class DetectionSettings(Schedule):
         return self.encoder or _ENCODERS[self.language]
 
     def plan(self, seed: int) -> Plan:
-        return self._plan(self, self.method, seed, typed=True)
+        plan = self._plan(self, self.method, seed, typed=True)
+        return replace(plan, fresh_errors=self.fresh_errors and self.language == "ja")
 
     def curve_plan(self, method: Method, seed: int) -> Plan:
         return self._plan(self.curves.of(method), method, seed, typed=False)
@@ -170,6 +174,7 @@ class DetectionSettings(Schedule):
             batch_size=schedule.batch_size,
             average=schedule.average,
             train_embeddings=self.train_embeddings,
+            fresh_errors=False,
             precision=self.precision,
             max_epochs=schedule.max_epochs,
             max_updates=schedule.max_updates,

@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 _SAVE_EVERY = 120.0  # seconds
 _PAIRS_FOR_CODING = 150_000
-_FINE_TUNING_PAIRS, _MOST_PASSES = 60_000, 4
+_FINE_TUNING_PAIRS, _MOST_PASSES = 60_000, 10
 
 
 @dataclass(frozen=True)

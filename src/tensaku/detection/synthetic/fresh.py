@@ -1,0 +1,33 @@
+"""New errors for each epoch, put into the correct sentences of a Japanese training set."""
+
+import random
+from collections.abc import Sequence
+
+from tensaku.corpus.synthetic import Corrupter
+from tensaku.detection.japanese import Japanese
+from tensaku.detection.labelled import Labelled, Mark, label
+
+_MOST = 10_000  # sentences an epoch; a larger corpus has variety of its own
+_LONGEST = 200  # characters
+
+
+class FreshErrors:
+    def __init__(self, train: Sequence[Labelled], dictionary: str) -> None:
+        self._correct = [s.text for s in train if not s.is_wrong and len(s.text) <= _LONGEST]
+        self._labels = {name for sentence in train for name in sentence.labels}
+        self._language = Japanese(dictionary)
+        self._corrupter = Corrupter(dictionary, self._correct)
+
+    def __call__(self, rng: random.Random) -> list[Labelled]:
+        """Only of the types that the training set has, since a detector knows no others."""
+        texts = rng.sample(self._correct, min(len(self._correct), _MOST))
+        made = (self._corrupter.corrupt(text, rng) for text in texts)
+        return [
+            label(
+                one.source,
+                self._language.tokens(one.source),
+                [Mark(edit.start, edit.end, edit.type) for edit in one.edits],
+            )
+            for one in made
+            if one.edits and all(edit.type in self._labels for edit in one.edits)
+        ]
