@@ -64,7 +64,12 @@ def estimate(text: bytes, order: int) -> bytes:
 
 
 def compile_tables(texts: bytes) -> bytes:
-    decoder.compile_tables(*split(texts, 2), out := File(), FOLDER, MEMORY)
+    """A phrase table with no reordering table after it is read as the best recipe's."""
+    phrases, reordering = split(texts, 2)
+    if NEXT_FILE not in texts:
+        reordering = None
+    scores = (ini.PAPER if reordering else ini.BEST).features[ini.TRANSLATION_MODEL]
+    decoder.compile_tables(phrases, reordering, out := File(), FOLDER, MEMORY, scores)
     return out.getvalue()
 
 
@@ -75,6 +80,7 @@ def compile_arpa(arpa: bytes) -> bytes:
 
 TABLES, ARPA = extract(CORPUS), estimate(TEXT, 3)
 TABLES_BIN, LM_BIN = compile_tables(TABLES), compile_arpa(ARPA)
+BEST_TABLE = "a ||| a ||| 1 1 1 1 1 1 1\nb c ||| 猫 ||| 0.5 1 1 0.5 2 2 0.1\n".encode()
 
 
 def decode(tables: bytes = TABLES_BIN, lm: bytes = LM_BIN) -> None:
@@ -128,14 +134,14 @@ def read_lm_bin(data: bytes) -> None:
             decode(lm=content)
 
 
-# Each with a whole input to start from.
-READERS: dict[str, tuple[Callable[[bytes], None], bytes]] = {
-    "corpus": (read_corpus, CORPUS),
-    "text": (read_text, TEXT),
-    "tables": (read_tables, TABLES),
-    "arpa": (read_arpa, ARPA),
-    "tables.bin": (read_tables_bin, TABLES_BIN),
-    "lm.bin": (read_lm_bin, LM_BIN),
+# Each with whole inputs to start from.
+READERS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
+    "corpus": (read_corpus, [CORPUS]),
+    "text": (read_text, [TEXT]),
+    "tables": (read_tables, [TABLES, BEST_TABLE]),
+    "arpa": (read_arpa, [ARPA]),
+    "tables.bin": (read_tables_bin, [TABLES_BIN, compile_tables(BEST_TABLE)]),
+    "lm.bin": (read_lm_bin, [LM_BIN]),
 }
 
 
@@ -145,8 +151,9 @@ def main(name: str, folder: str, *options: str) -> None:
     # Were these to fail, every input would be refused, and the run would show nothing.
     assert reseal(TABLES_BIN[:36] + bytes(4) + TABLES_BIN[40:-8] + bytes(8), True) == TABLES_BIN
     decode()
-    read, seed = READERS[name]
-    Path(folder, "seed").write_bytes(seed)
+    read, seeds = READERS[name]
+    for number, seed in enumerate(seeds):
+        Path(folder, f"seed-{number}").write_bytes(seed)
     inputs = [] if any(not option.startswith("-") for option in options) else [folder]
     atheris.Setup([sys.argv[0], *options, *inputs], read)
     atheris.Fuzz()
