@@ -86,6 +86,7 @@ BEST_TABLE = "a ||| a ||| 1 1 1 1 1 1 1\nb c ||| 猫 ||| 0.5 1 1 0.5 2 2 0.1\n".
 def decode(tables: bytes = TABLES_BIN, lm: bytes = LM_BIN) -> None:
     paths = SCRATCH / "tables.bin", SCRATCH / "lm.bin"
     for path, content in zip(paths, (tables, lm), strict=True):
+        path.unlink(missing_ok=True)  # ext4 would wait for the disk to overwrite it
         path.write_bytes(content)
     model = Decoder(*paths)
     assert all(nbest.lines for nbest in model.decode(SENTENCES, CONFIG, 3))
