@@ -72,6 +72,23 @@ def test_tuning_learns_which_system_to_trust():
     assert combination.candidates(["私は車を好きです。"])[0][0].text == "私は車が好きです。"
 
 
+def test_the_least_score_uses_all_the_needless_changes_that_are_allowed():
+    kanji = [chr(0x4E00 + at) for at in range(300)]
+
+    def judge(sources, texts):
+        """The later the kanji, the likelier an error; wrong and right sentences overlap."""
+        pairs = zip(sources, texts, strict=True)
+        return np.array([[(s != t) * kanji.index(s[0]) / 100] for s, t in pairs])
+
+    own = parts(right=Replacing(を="が"))
+    own.judges["right"] = judge
+    dev = [Example(f"{one}を好きです。", (f"{one}が好きです。",)) for one in kanji[100:]]
+    training = tune(own, dev, [f"{one}を見ます。" for one in kanji[:200]], Tokeniser("char"), 25)
+    least = training["choice"]["min_score"]
+    (chosen,) = (row for row in training["curve"] if row["min_score"] == least)
+    assert 24 <= chosen["changed"] <= 25
+
+
 def test_only_a_system_that_adds_nothing_is_left_out():
     needed = {"particles": Replacing(を="が"), "endings": Replacing(だ="で")}
     ends = "を好きです。", "が好きだす。"

@@ -72,7 +72,7 @@ def tune(
         "choice": asdict(Choice(tuner.fit(best.parts), best.min_score)),
         "chosen_trial": title,
         "trials": rows,
-        "curve": [tuner.figures(best.edits, least) for least in _MIN_SCORES],
+        "curve": [tuner.figures(best.edits, s) for s in sorted({*_MIN_SCORES, best.min_score})],
     }
 
 
@@ -129,10 +129,10 @@ class _Tuner:
             own = (self._folds == fold).repeat(np.diff(self._pool.starts))
             totals[own] = ranker.scores(self._pool, self.fit(parts, fold))[own]
         edits = ranker.scored_edits(self._pool, totals)
-        outputs = {least: self._outputs(edits, least) for least in _MIN_SCORES}
-        allowed = [s for s in _MIN_SCORES if self._changed(outputs[s]) <= self._max_changed]
+        lowest = self._lowest_allowed(edits)
+        outputs = {s: self._outputs(edits, s) for s in (lowest, *_MIN_SCORES) if s >= lowest}
         # A small dev set leaves many equal. Of those, the nearest to even odds is taken.
-        merit, _, least = max((self._gleu(outputs[s]), -abs(s - 0.5), s) for s in allowed or [1.0])
+        merit, _, least = max((self._gleu(outputs[s]), -abs(s - 0.5), s) for s in outputs)
         return _Trial(parts, edits, least, merit)
 
     def fit(self, parts: Sequence[str], left_out: int | None = None) -> dict[str, list[float]]:
@@ -150,6 +150,12 @@ class _Tuner:
         score = Score.of(statistics, self._gold.signature)
         figures = {key: score[key] for key in ("gleu", "precision", "recall", "f0.5")}
         return {"min_score": least, **figures, "changed": self._changed(outputs)}
+
+    def _lowest_allowed(self, edits: _Edits) -> float:
+        """To a hundredth, since GLEU usually rises all the way down to it."""
+        steps = (at / 100 for at in range(round(100 * _MIN_SCORES[0]), 100))
+        allowed = (s for s in steps if self._changed(self._outputs(edits, s)) <= self._max_changed)
+        return next(allowed, 1.0)
 
     def _distance(self, sentence: int, start: int, old: str, new: str) -> int:
         source = self._sources[sentence]
