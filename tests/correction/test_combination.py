@@ -52,6 +52,14 @@ def test_an_edits_score_is_the_probability_of_the_candidates_that_make_it():
     assert [edit.score for edit in edits] == [(9 + 3) / (9 + 3 + 3 + 1)] * 2
 
 
+def test_two_corrections_of_one_error_do_not_lower_each_others_score():
+    pool = gather(parts(one=Replacing(を="に"), other=Replacing(を="へ")), ["学校を行きます。"])
+    weights = {"one": [math.log(4)], "other": [0.0]}
+    ((edit,),) = ranker.scored_edits(pool, ranker.scores(pool, weights))
+    assert len(pool.texts) == 3
+    assert edit.score == 4 / (4 + 1)
+
+
 def test_edits_in_the_pieces_of_a_long_sentence_keep_their_places():
     sentence = "、".join(f"{noun}を好きな人もたくさんいて" for noun in NOUNS[:9]) + "。"
     own = parts(right=Replacing(を="が"))

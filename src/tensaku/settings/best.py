@@ -36,7 +36,7 @@ class BestSettings(Section):
     """Runs of MERT, each on its own resampling of the dev set, whose weights are averaged."""
     masked_lm: str | None = Field(default=None, min_length=1)
     """A Hugging Face name or folder: a masked language model that also rescores candidates."""
-    max_changed: float = Field(default=3.5, ge=0, le=100)
+    max_changed: float = Field(default=4.0, ge=0, le=100)
     """The percentage of correct dev sentences that the default `--min-score` may change."""
 
     def pretraining_pairs(self, size: str) -> int | None:

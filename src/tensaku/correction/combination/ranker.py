@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tensaku.correction.combination.parts import Floats
 from tensaku.correction.combination.pool import Pool
-from tensaku.text.edits import ScoredEdit, diff
+from tensaku.text.edits import Edit, ScoredEdit, diff
 
 Weights = Mapping[str, Sequence[float]]  # by part
 Flags = NDArray[np.bool_]
@@ -54,14 +54,21 @@ def fit(
 def scored_edits(pool: Pool, totals: Floats) -> list[list[ScoredEdit]]:
     """For each sentence, the edits of its most probable change.
 
-    An edit's score is the probability of all the candidates that make it.
+    An edit's score weighs the candidates that make it against those that leave its place alone.
+    Other edits there do not count: several corrections of one error may all be right.
     """
     shares = probabilities(pool, totals)
     found: list[list[ScoredEdit]] = [[] for _ in range(pool.pieces[-1].sentence + 1)]
     for piece, rows in pool.rows():
         edits = {row: diff(piece.text, pool.texts[row]) for row in rows[1:] if shares[row]}
         for edit in edits[max(edits, key=shares.__getitem__)] if edits else ():
-            score = round(float(sum(shares[row] for row in edits if edit in edits[row])), 4)
+            made = sum(shares[row] for row, own in edits.items() if edit in own)
+            left = sum(shares[row] for row, own in edits.items() if _spares(own, edit))
+            score = round(float(made / (made + left + shares[rows[0]])), 4)
             start, end = piece.start + edit.start, piece.start + edit.end
             found[piece.sentence].append(ScoredEdit(start, end, edit.text, score))
     return found
+
+
+def _spares(edits: Sequence[Edit], place: Edit) -> bool:
+    return all(edit.end + 1 < place.start or place.end + 1 < edit.start for edit in edits)

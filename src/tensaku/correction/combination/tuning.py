@@ -16,7 +16,6 @@ from tensaku.correction.combination import ranker
 from tensaku.correction.combination.parts import EDITS, Parts
 from tensaku.correction.combination.pool import gather
 from tensaku.correction.combination.system import Choice
-from tensaku.metrics import gleu
 from tensaku.metrics.gold import Gold
 from tensaku.metrics.scoring import Score
 from tensaku.text.candidates import MAX_SENTENCE_LENGTH
@@ -37,7 +36,7 @@ class _Trial:
     parts: Sequence[str]
     edits: _Edits  # each sentence's, by weights that were fitted without it
     min_score: float
-    merit: float  # GLEU over the dev set and the correct sentences together
+    gleu: float  # on the dev set
 
 
 def tune(
@@ -59,11 +58,10 @@ def tune(
         if name != EDITS and parts.systems.keys() - {name}:
             plans[f"without {name}"] = [other for other in names if other != name]
     trials = {title: tuner.attempt(used) for title, used in plans.items()}
-    figures = {title: tuner.figures(t.edits, t.min_score) for title, t in trials.items()}
-    rows = [{"trial": title, **own} for title, own in figures.items()]
+    rows = [{"trial": title, **tuner.figures(t.edits, t.min_score)} for title, t in trials.items()]
     for row in rows:
         logger.info("%(trial)s: dev GLEU %(gleu).2f, %(changed).1f%% needlessly changed", row)
-    title = _choose(trials, {title: own["gleu"] for title, own in figures.items()}, parts)
+    title = _choose({title: trial.gleu for title, trial in trials.items()}, parts)
     best = trials[title]
     logger.info("Chose %s, with a least score of %g", title, best.min_score)
     if not any(edit.score >= best.min_score for edits in best.edits for edit in edits):
@@ -76,13 +74,13 @@ def tune(
     }
 
 
-def _choose(trials: Mapping[str, _Trial], dev_gleu: Mapping[str, float], parts: Parts) -> str:
+def _choose(dev_gleu: Mapping[str, float], parts: Parts) -> str:
     """One system alone if that is best. Else all, less the least useful system if it adds little.
 
     Each system takes about a third of the time of correcting, and the other parts hardly any.
     """
     alone = [f"{name} alone" for name in parts.systems]
-    best = max(["all", *alone], key=lambda title: trials[title].merit)
+    best = max(["all", *alone], key=dev_gleu.__getitem__)
     if best != "all" or len(parts.systems) == 1:
         return best
     fewer = max((f"without {name}" for name in parts.systems), key=dev_gleu.__getitem__)
@@ -130,10 +128,10 @@ class _Tuner:
             totals[own] = ranker.scores(self._pool, self.fit(parts, fold))[own]
         edits = ranker.scored_edits(self._pool, totals)
         lowest = self._lowest_allowed(edits)
-        outputs = {s: self._outputs(edits, s) for s in (lowest, *_MIN_SCORES) if s >= lowest}
+        allowed = [lowest, *(least for least in _MIN_SCORES if least > lowest)]
         # A small dev set leaves many equal. Of those, the nearest to even odds is taken.
-        merit, _, least = max((self._gleu(outputs[s]), -abs(s - 0.5), s) for s in outputs)
-        return _Trial(parts, edits, least, merit)
+        gleu, _, least = max((self.figures(edits, s)["gleu"], -abs(s - 0.5), s) for s in allowed)
+        return _Trial(parts, edits, least, gleu)
 
     def fit(self, parts: Sequence[str], left_out: int | None = None) -> dict[str, list[float]]:
         """Right are the candidates nearest to a reference; the source alone, if it is as near."""
@@ -172,12 +170,6 @@ class _Tuner:
         """The percentage of the correct sentences."""
         changed = np.array(list(map(str.__ne__, self._sources, outputs)))[self._is_correct]
         return 100 * float(changed.sum()) / max(len(changed), 1)
-
-    def _gleu(self, outputs: Sequence[str]) -> float:
-        sources, hypotheses = (list(map(self._split, texts)) for texts in (self._sources, outputs))
-        references = [list(map(self._split, texts)) for texts in self._references]
-        expected = gleu.statistics(sources, hypotheses, references).expected()
-        return float(gleu.from_totals(expected.sum(axis=0)))
 
 
 def _usable(examples: Sequence[Example]) -> list[Example]:
