@@ -83,7 +83,7 @@ def test_a_faulty_arpa_file_is_refused_with_its_line(tmp_path, old, new, message
         build(tmp_path, arpa=ARPA.replace(old, new))
 
 
-@pytest.mark.parametrize("data", [None, b"plain text", gzip.compress(ARPA.encode())[:-3]])
+@pytest.mark.parametrize("data", [None, b"plain text", gzip.compress(ARPA.encode(), mtime=0)[:-3]])
 def test_a_missing_or_broken_gzip_file_is_named(tmp_path, data):
     if data:
         (tmp_path / "lm.gz").write_bytes(data)
