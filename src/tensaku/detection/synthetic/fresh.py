@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from tensaku.corpus.synthetic import Corrupter
 from tensaku.detection.japanese import Japanese
-from tensaku.detection.labelled import Labelled, Mark, label
+from tensaku.detection.labelled import Labelled
+from tensaku.detection.synthetic.japanese import label_corruption
 
 _MOST = 10_000  # sentences an epoch; a larger corpus has variety of its own
 _LONGEST = 200  # characters
@@ -23,11 +24,7 @@ class FreshErrors:
         texts = rng.sample(self._correct, min(len(self._correct), _MOST))
         made = (self._corrupter.corrupt(text, rng) for text in texts)
         return [
-            label(
-                one.source,
-                self._language.tokens(one.source),
-                [Mark(edit.start, edit.end, edit.type) for edit in one.edits],
-            )
+            label_corruption(one, self._language)
             for one in made
             if one.edits and all(edit.type in self._labels for edit in one.edits)
         ]

@@ -3,12 +3,17 @@
 import random
 from collections.abc import Sequence
 
-from tensaku.corpus.synthetic import Corrupter
+from tensaku.corpus.synthetic import Corrupter, Corruption
 from tensaku.detection.japanese import Japanese
 from tensaku.detection.labelled import CORRECT, Labelled, Mark, label
 from tensaku.detection.synthetic.sets import Split
 
 _FEWEST_TOKENS, _MOST_TOKENS = 4, 25
+
+
+def label_corruption(made: Corruption, language: Japanese) -> Labelled:
+    marks = [Mark(edit.start, edit.end, edit.type) for edit in made.edits]
+    return label(made.source, language.tokens(made.source), marks)
 
 
 class JapaneseErrors:
@@ -25,5 +30,4 @@ class JapaneseErrors:
         made = self._corrupter.corrupt(text, rng, errors=1, types=[kind])
         if {edit.type for edit in made.edits} != {kind}:
             return None
-        marks = [Mark(edit.start, edit.end, kind) for edit in made.edits]
-        return label(made.source, self._language.tokens(made.source), marks)
+        return label_corruption(made, self._language)
