@@ -35,8 +35,11 @@ _Edits = Sequence[Sequence[ScoredEdit]]
 class _Trial:
     parts: Sequence[str]
     edits: _Edits  # each sentence's, by weights that were fitted without it
-    min_score: float
-    gleu: float  # on the dev set
+    figures: Mapping[str, float]  # at the least score that suits it
+
+    @property
+    def min_score(self) -> float:
+        return self.figures["min_score"]
 
 
 def tune(
@@ -58,10 +61,10 @@ def tune(
         if name != EDITS and parts.systems.keys() - {name}:
             plans[f"without {name}"] = [other for other in names if other != name]
     trials = {title: tuner.attempt(used) for title, used in plans.items()}
-    rows = [{"trial": title, **tuner.figures(t.edits, t.min_score)} for title, t in trials.items()]
+    rows = [{"trial": title, **trial.figures} for title, trial in trials.items()]
     for row in rows:
         logger.info("%(trial)s: dev GLEU %(gleu).2f, %(changed).1f%% needlessly changed", row)
-    title = _choose({title: trial.gleu for title, trial in trials.items()}, parts)
+    title = _choose({title: trial.figures["gleu"] for title, trial in trials.items()}, parts)
     best = trials[title]
     logger.info("Chose %s, with a least score of %g", title, best.min_score)
     if not any(edit.score >= best.min_score for edits in best.edits for edit in edits):
@@ -129,9 +132,10 @@ class _Tuner:
         edits = ranker.scored_edits(self._pool, totals)
         lowest = self._lowest_allowed(edits)
         allowed = [lowest, *(least for least in _MIN_SCORES if least > lowest)]
+        figures = {least: self.figures(edits, least) for least in allowed}
         # A small dev set leaves many equal. Of those, the nearest to even odds is taken.
-        gleu, _, least = max((self.figures(edits, s)["gleu"], -abs(s - 0.5), s) for s in allowed)
-        return _Trial(parts, edits, least, gleu)
+        least = max(allowed, key=lambda s: (figures[s]["gleu"], -abs(s - 0.5), s))
+        return _Trial(parts, edits, figures[least])
 
     def fit(self, parts: Sequence[str], left_out: int | None = None) -> dict[str, list[float]]:
         """Right are the candidates nearest to a reference; the source alone, if it is as near."""
